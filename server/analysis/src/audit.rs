@@ -1,0 +1,1 @@
+//! Every shell command that a file would run, and what lets it run.

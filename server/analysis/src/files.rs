@@ -1,0 +1,83 @@
+//! The analysis's only window on the disk.
+
+use std::path::{Component, Path, PathBuf};
+use std::sync::Arc;
+use std::{fmt, io};
+
+/// Larger files are refused. No harness loads one over 1 MiB.
+pub const MAX_FILE_BYTES: usize = 4 << 20;
+
+/// What a path is, after following links.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum EntryKind {
+    File,
+    Folder,
+    /// A FIFO, a device, a dangling link and the like.
+    Other,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct DirEntry {
+    pub name: Box<str>,
+    pub kind: EntryKind,
+    pub is_link: bool,
+}
+
+#[derive(Debug)]
+pub enum ReadError {
+    TooLarge,
+    NotAFile,
+    Io(io::Error),
+}
+
+impl fmt::Display for ReadError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::TooLarge => write!(f, "it is over the limit of {} MiB", MAX_FILE_BYTES >> 20),
+            Self::NotAFile => f.write_str("it is not a regular file"),
+            Self::Io(error) => error.fmt(f),
+        }
+    }
+}
+
+impl std::error::Error for ReadError {}
+
+/// Paths are absolute. Unsaved editor buffers count as files.
+pub trait FileSystem: Send + Sync {
+    /// The text, decoded lossily as Claude Code does, with its BOM.
+    fn read(&self, path: &Path) -> Result<Arc<str>, ReadError>;
+
+    /// A folder's entries, sorted by name; none if it cannot be read.
+    fn list(&self, folder: &Path) -> Arc<[DirEntry]>;
+
+    fn kind(&self, path: &Path) -> Option<EntryKind>;
+
+    /// The path with every link resolved, if it exists.
+    fn canonical(&self, path: &Path) -> Option<PathBuf>;
+
+    fn is_file(&self, path: &Path) -> bool {
+        self.kind(path) == Some(EntryKind::File)
+    }
+
+    fn is_folder(&self, path: &Path) -> bool {
+        self.kind(path) == Some(EntryKind::Folder)
+    }
+}
+
+/// Resolves `.` and `..` without looking at the disk.
+pub fn normalize(path: &Path) -> PathBuf {
+    let mut normal = PathBuf::with_capacity(path.as_os_str().len());
+    for component in path.components() {
+        match component {
+            Component::CurDir => {}
+            Component::ParentDir => _ = normal.pop(),
+            other => normal.push(other),
+        }
+    }
+    normal
+}
+
+/// The last part of a path, or `""`.
+pub fn name_of(path: &Path) -> &str {
+    path.file_name().and_then(|name| name.to_str()).unwrap_or("")
+}

@@ -1,0 +1,86 @@
+//! Claude Code.
+
+mod arguments;
+pub(crate) mod discovery;
+pub(crate) mod exit;
+pub(crate) mod fields;
+pub(crate) mod frontmatter;
+mod injections;
+pub(crate) mod listing;
+pub(crate) mod permission;
+mod render;
+pub(crate) mod settings;
+mod variables;
+
+use skill_lsp_syntax::template::Template;
+
+use super::{ArgumentName, Facts, Harness, HarnessId, Header, Summary, Verdict};
+use crate::catalog::{Catalog, Listing};
+use crate::place::Session;
+use crate::render::{Invocation, Rendering};
+use crate::{Document, Workspace};
+
+pub struct ClaudeCode;
+
+static FACTS: Facts = Facts {
+    id: HarnessId::ClaudeCode,
+    name: "claude-code",
+    title: "Claude Code",
+    version: "2.1.358",
+    skill_sigil: '/',
+    first_position: 0,
+    backslash_escapes: true,
+    description_limit: Some(1536),
+    fields: fields::FIELDS,
+    variables: variables::VARIABLES,
+};
+
+impl Harness for ClaudeCode {
+    fn facts(&self) -> &'static Facts {
+        &FACTS
+    }
+
+    fn header(&self, document: &Document<'_>) -> Header {
+        frontmatter::header(document)
+    }
+
+    fn summarize(&self, document: &Document<'_>) -> Summary {
+        fields::summarize(document)
+    }
+
+    fn argument_names(&self, document: &Document<'_>) -> Vec<ArgumentName> {
+        arguments::declared_names(document)
+    }
+
+    fn template(&self, document: &Document<'_>) -> Template {
+        render::template(document)
+    }
+
+    fn split_arguments(&self, typed: &str) -> Vec<String> {
+        arguments::split(typed)
+    }
+
+    fn verdict(&self, document: &Document<'_>, command: &str) -> Verdict {
+        permission::verdict(document, command)
+    }
+
+    fn aborts_on_exit(&self, command: &str, status: i32) -> bool {
+        exit::aborts(command, status)
+    }
+
+    fn render(&self, document: &Document<'_>, invocation: &Invocation<'_>) -> Rendering {
+        render::render(document, invocation)
+    }
+
+    fn discover(&self, workspace: &Workspace, session: &Session) -> Catalog {
+        discovery::discover(workspace, session)
+    }
+
+    fn listing_entry(&self, document: &Document<'_>) -> Option<String> {
+        listing::entry(document)
+    }
+
+    fn listing(&self, workspace: &Workspace, session: &Session, catalog: &Catalog) -> Listing {
+        listing::listing(workspace, session, catalog)
+    }
+}

@@ -1,0 +1,3 @@
+//! Codex.
+
+pub use super::claude::ClaudeCode as Codex; // PENDING

@@ -1,0 +1,119 @@
+//! The harnesses. Each is one module that implements [`Harness`], and its tables in [`Facts`].
+//!
+//! Rules and previews ask the trait and the tables. They never branch on a harness's name.
+
+pub mod claude;
+pub mod codex;
+mod facts;
+mod header;
+pub mod opencode;
+mod summary;
+mod verdict;
+
+pub use facts::{Applies, Facts, FieldSpec, Values};
+pub use header::{Header, Status};
+use serde::{Deserialize, Serialize};
+use skill_lsp_syntax::Span;
+use skill_lsp_syntax::template::Template;
+pub use summary::{Identity, Summary};
+pub use verdict::{Grant, Permission, Verdict};
+
+use crate::catalog::{Catalog, Listing};
+use crate::place::{Role, Session};
+use crate::render::{Invocation, Rendering};
+use crate::{Document, Workspace};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum HarnessId {
+    #[serde(rename = "claude-code")]
+    ClaudeCode,
+    #[serde(rename = "opencode")]
+    OpenCode,
+    #[serde(rename = "opencode-v2")]
+    OpenCodeV2,
+    #[serde(rename = "codex")]
+    Codex,
+}
+
+impl HarnessId {
+    pub const ALL: [Self; 4] = [Self::ClaudeCode, Self::OpenCode, Self::OpenCodeV2, Self::Codex];
+
+    pub fn harness(self) -> &'static dyn Harness {
+        match self {
+            Self::ClaudeCode => &claude::ClaudeCode,
+            Self::OpenCode => &opencode::V1,
+            Self::OpenCodeV2 => &opencode::V2,
+            Self::Codex => &codex::Codex,
+        }
+    }
+
+    pub fn facts(self) -> &'static Facts {
+        self.harness().facts()
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Invoker {
+    User,
+    Model,
+}
+
+/// A name declared for an argument.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct ArgumentName {
+    pub name: String,
+    pub span: Span,
+}
+
+pub trait Harness: Sync {
+    fn facts(&self) -> &'static Facts;
+
+    /// Splits and parses the frontmatter.
+    fn header(&self, document: &Document<'_>) -> Header;
+
+    /// What the fields mean. It may read the document's place, but no catalog.
+    fn summarize(&self, document: &Document<'_>) -> Summary;
+
+    fn argument_names(&self, _document: &Document<'_>) -> Vec<ArgumentName> {
+        Vec::new()
+    }
+
+    /// The placeholders and injections in the body, for an invocation by the user.
+    fn template(&self, document: &Document<'_>) -> Template;
+
+    /// Splits what the user types after the name.
+    fn split_arguments(&self, _typed: &str) -> Vec<String> {
+        Vec::new()
+    }
+
+    /// Whether an injected command, after substitution, may run.
+    fn verdict(&self, document: &Document<'_>, command: &str) -> Verdict;
+
+    /// Whether `command` exiting with `status` aborts the invocation.
+    fn aborts_on_exit(&self, _command: &str, _status: i32) -> bool {
+        false
+    }
+
+    /// What the model receives.
+    fn render(&self, document: &Document<'_>, invocation: &Invocation<'_>) -> Rendering;
+
+    /// Finds what loads in a session.
+    fn discover(&self, workspace: &Workspace, session: &Session) -> Catalog;
+
+    /// The document's entry in the model's list, budget aside. `None` if it has none.
+    fn listing_entry(&self, document: &Document<'_>) -> Option<String>;
+
+    /// The model's whole list.
+    fn listing(&self, _workspace: &Workspace, _session: &Session, _catalog: &Catalog) -> Listing {
+        Listing::default()
+    }
+
+    /// What the user types to start the document.
+    fn invocation(&self, document: &Document<'_>) -> String {
+        let sigil = if document.place.role == Role::Skill { self.facts().skill_sigil } else { '/' };
+        format!(
+            "{sigil}{}",
+            document.summary().identity.label.as_ref().unwrap_or(&document.place.id)
+        )
+    }
+}

@@ -1,0 +1,3 @@
+//! OpenCode, in its two generations.
+
+pub use super::claude::{ClaudeCode as V1, ClaudeCode as V2}; // PENDING

@@ -1,0 +1,1 @@
+//! Editor features, in byte spans. One module each.

@@ -1,0 +1,1 @@
+//! Rewriting a command or skill for another harness.

@@ -1,0 +1,5 @@
+//! Faults that only OpenCode has.
+
+use super::Group;
+
+pub(super) static GROUP: Group = Group { title: "OpenCode", rules: &[] };

@@ -1,0 +1,159 @@
+//! What is known about the files around a document, computed on demand and kept until they change.
+//!
+//! No lock is held while a value is computed: two threads may both compute one, but none waits.
+
+use std::any::{Any, TypeId};
+use std::ffi::OsString;
+use std::path::Path;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, RwLock};
+
+use dashmap::DashMap;
+use rustc_hash::FxBuildHasher;
+
+use crate::catalog::Catalog;
+use crate::config::Config;
+use crate::harness::{HarnessId, Summary};
+use crate::place::{Place, Session};
+use crate::{Document, Environment, FileSystem};
+
+type Map<K, V> = DashMap<K, V, FxBuildHasher>;
+type Memo = (TypeId, Arc<dyn Any + Send + Sync>);
+
+/// How far an edit to one file reaches.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Impact {
+    File,
+    /// Lists of skills change, but no other file's findings do.
+    Listing,
+    /// Other files' findings may change.
+    Findings,
+}
+
+pub struct Workspace {
+    files: Arc<dyn FileSystem>,
+    environment: Environment,
+    pub(crate) overrides: RwLock<Config>,
+    memos: Map<OsString, Vec<Memo>>,
+    summaries: Map<OsString, Vec<(Arc<Place>, Arc<Summary>)>>,
+    catalogs: Map<Session, (u64, Arc<Catalog>)>,
+    /// Rises whenever the catalogs fall behind the files.
+    revision: AtomicU64,
+}
+
+impl Workspace {
+    pub fn new(files: Arc<dyn FileSystem>, environment: Environment) -> Self {
+        Self {
+            files,
+            environment,
+            overrides: RwLock::default(),
+            memos: Map::default(),
+            summaries: Map::default(),
+            catalogs: Map::default(),
+            revision: AtomicU64::new(0),
+        }
+    }
+
+    pub fn files(&self) -> &dyn FileSystem {
+        &*self.files
+    }
+
+    pub fn environment(&self) -> &Environment {
+        &self.environment
+    }
+
+    /// One `T` for each path, kept until files change. For settings, manifests and roots.
+    pub fn memo<T: Any + Send + Sync>(&self, path: &Path, compute: impl FnOnce() -> T) -> Arc<T> {
+        let known = self.memos.get(path.as_os_str()).and_then(|memos| {
+            let (_, value) = memos.iter().find(|(kind, _)| *kind == TypeId::of::<T>())?;
+            value.clone().downcast().ok()
+        });
+        known.unwrap_or_else(|| {
+            let revision = self.revision();
+            let value = Arc::new(compute());
+            let mut memos = self.memos.entry(path.into()).or_default();
+            if revision == self.revision() {
+                memos.push((TypeId::of::<T>(), value.clone()));
+            }
+            value
+        })
+    }
+
+    /// What `place`'s harness reads in the frontmatter of the file at `path`, if it can be read.
+    pub fn summary(&self, path: &Path, place: &Place) -> Option<Arc<Summary>> {
+        let known = self.summaries.get(path.as_os_str()).and_then(|readings| {
+            readings
+                .iter()
+                .find(|(read_as, _)| **read_as == *place)
+                .map(|(_, summary)| summary.clone())
+        });
+        known.or_else(|| {
+            let (revision, place) = (self.revision(), Arc::new(place.clone()));
+            let summary = self.summarize(path, &self.files.read(path).ok()?, &place);
+            let mut readings = self.summaries.entry(path.into()).or_default();
+            if revision == self.revision() {
+                readings.push((place, summary.clone()));
+            }
+            Some(summary)
+        })
+    }
+
+    fn summarize(&self, path: &Path, text: &str, place: &Arc<Place>) -> Arc<Summary> {
+        let document = Document::new(self, path, text, place.clone());
+        Arc::new(document.harness().summarize(&document))
+    }
+
+    /// Everything that loads in a session, up to date. The first call reads every file in it.
+    pub fn catalog(&self, session: &Session) -> Arc<Catalog> {
+        let revision = self.revision();
+        let current = self
+            .catalogs
+            .get(session)
+            .filter(|known| known.0 == revision)
+            .map(|known| known.1.clone());
+        current.unwrap_or_else(|| {
+            let catalog = Arc::new(HarnessId::harness(session.harness).discover(self, session));
+            self.catalogs.insert(session.clone(), (revision, catalog.clone()));
+            catalog
+        })
+    }
+
+    /// The last catalog built for a session, perhaps out of date. Never reads a file.
+    pub fn last_catalog(&self, session: &Session) -> Option<Arc<Catalog>> {
+        self.catalogs.get(session).map(|known| known.1.clone())
+    }
+
+    /// Takes note that the skill or command at `path` now holds `text`.
+    pub fn edited(&self, path: &Path, text: &str) -> Impact {
+        let readings = self.summaries.get(path.as_os_str()).map(|readings| readings.clone());
+        let mut impact = Impact::File;
+        let mut renewed = Vec::new();
+        for (place, old) in readings.unwrap_or_default() {
+            let new = self.summarize(path, text, &place);
+            if new.identity != old.identity {
+                impact = Impact::Findings;
+            } else if new != old {
+                impact = impact.max(Impact::Listing);
+            }
+            renewed.push((place, new));
+        }
+        if impact != Impact::File {
+            self.revision.fetch_add(1, Ordering::SeqCst);
+            self.summaries.insert(path.into(), renewed);
+        }
+        impact
+    }
+
+    /// Takes note that these files or folders were created, changed or removed.
+    pub fn changed(&self, paths: &[&Path]) {
+        self.revision.fetch_add(1, Ordering::SeqCst);
+        self.memos.clear();
+        let paths: rustc_hash::FxHashSet<&Path> = paths.iter().copied().collect();
+        self.summaries
+            .retain(|file, _| !Path::new(file).ancestors().any(|path| paths.contains(path)));
+    }
+
+    fn revision(&self) -> u64 {
+        self.revision.load(Ordering::SeqCst)
+    }
+}

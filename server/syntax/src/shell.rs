@@ -1,0 +1,1 @@
+//! Shell commands, parsed with tree-sitter-bash.

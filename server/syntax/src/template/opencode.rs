@@ -1,0 +1,1 @@
+//! The placeholders and shell blocks of OpenCode.
