@@ -33,4 +33,5 @@ pub use environment::{Environment, Platform};
 pub use files::FileSystem;
 pub use finding::{FileChange, Finding, Fix, Related, Severity};
 pub use source_file::SourceFile;
+pub use targets::Target;
 pub use workspace::{Impact, Workspace};

@@ -1,5 +1,9 @@
 //! The harnesses that a file is meant for.
 
+mod target;
+
+pub use target::Target;
+
 use crate::Document;
 use crate::harness::HarnessId;
 
