@@ -20,7 +20,7 @@ pub use verdict::{Grant, Permission, Verdict};
 
 use crate::catalog::{Catalog, Listing};
 use crate::place::{Role, Session};
-use crate::render::{Invocation, Rendering};
+use crate::render::{Invocation, Prompt, Rendering};
 use crate::{Document, Workspace};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
@@ -92,6 +92,16 @@ pub trait Harness: Sync {
     /// Whether `command` exiting with `status` aborts the invocation.
     fn aborts_on_exit(&self, _command: &str, _status: i32) -> bool {
         false
+    }
+
+    /// The prompt once arguments and variables are in, before any command is judged or run.
+    /// `None` where the harness substitutes nothing.
+    fn substituted(
+        &self,
+        _document: &Document<'_>,
+        _invocation: &Invocation<'_>,
+    ) -> Option<Prompt> {
+        None
     }
 
     /// What the model receives.
