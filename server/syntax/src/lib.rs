@@ -1,6 +1,7 @@
 //! Text in, structure with byte spans out. Nothing here fails on bad text or touches the disk.
 
 pub mod js;
+pub mod json;
 mod lines;
 pub mod markdown;
 pub mod outline;
