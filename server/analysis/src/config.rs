@@ -11,7 +11,7 @@ use crate::Workspace;
 #[serde(default, rename_all = "kebab-case", deny_unknown_fields)]
 pub struct Config {
     /// Empty: taken from what is in the repository.
-    pub targets: Vec<String>,
+    pub targets: Vec<crate::Target>,
     pub permission_mode: Option<String>,
     pub known_keys: Vec<String>,
     pub known_tools: Vec<String>,
@@ -19,6 +19,10 @@ pub struct Config {
 }
 
 impl Config {
+    pub fn from_json(value: &serde_json::Value) -> Result<Self, String> {
+        Self::deserialize(value).map_err(|error| error.to_string()) // PENDING
+    }
+
     /// Whether tree-wide checks skip this file or folder.
     pub fn excludes(&self, _path: &Path) -> bool {
         false // PENDING
@@ -29,6 +33,10 @@ impl Workspace {
     /// The configuration for a file.
     pub fn config(&self, _path: &Path) -> Arc<Config> {
         Arc::new(self.overrides.read().unwrap().clone()) // PENDING
+    }
+
+    pub fn config_overrides(&self) -> Config {
+        self.overrides.read().unwrap().clone()
     }
 
     /// Sets the editor's or the command line's options, which beat those in files.

@@ -1,6 +1,6 @@
 //! A finding and its fixes, as data that every output format reads.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 use skill_lsp_syntax::{Edit, Span};
@@ -97,6 +97,8 @@ pub struct Fix {
     pub title: String,
     /// False if it changes what a skill does or may do.
     pub safe: bool,
+    /// False if only the author can tell whether it is the right one. `--fix` skips those.
+    pub automatic: bool,
     /// To the finding's own file. They do not overlap.
     pub edits: Vec<Edit>,
     /// Made after the edits, in order.
@@ -113,11 +115,21 @@ pub enum FileChange {
     Edit { path: PathBuf, edits: Vec<Edit> },
 }
 
+impl FileChange {
+    pub fn paths(&self) -> Vec<&Path> {
+        match self {
+            Self::Create { path, .. } | Self::Edit { path, .. } => vec![path],
+            Self::Move { from, to } => vec![from, to],
+        }
+    }
+}
+
 impl Fix {
     pub fn safe(title: impl Into<String>, edits: impl IntoIterator<Item = Edit>) -> Self {
         Self {
             title: title.into(),
             safe: true,
+            automatic: true,
             edits: edits.into_iter().collect(),
             files: Vec::new(),
         }
@@ -126,6 +138,11 @@ impl Fix {
     /// A fix that changes what a skill does or may do.
     pub fn unsafe_(title: impl Into<String>, edits: impl IntoIterator<Item = Edit>) -> Self {
         Self { safe: false, ..Self::safe(title, edits) }
+    }
+
+    /// Offers the fix in editors only.
+    pub fn by_choice(self) -> Self {
+        Self { automatic: false, ..self }
     }
 
     pub fn with(mut self, change: FileChange) -> Self {

@@ -1,1 +1,80 @@
-//! Applying fixes to a text.
+//! Applies every fix that needs no choice, until none is left.
+
+use std::collections::BTreeMap;
+
+use skill_lsp_syntax::{Edit, Span};
+
+use crate::rules::Rule;
+use crate::{Finding, Fix, SourceFile, check_rules};
+
+/// Each round fixes a capped number of findings per rule, and one fix can uncover another.
+const MOST_ROUNDS: usize = 64;
+
+pub struct Fixed {
+    pub text: String,
+    /// How many findings were fixed.
+    pub count: usize,
+    pub remaining: Vec<Finding>,
+    /// The next fix, for `text`, that also changes other files. The caller applies it.
+    pub across_files: Option<Fix>,
+}
+
+pub fn fix_all(file: &SourceFile<'_>, rules: &[&'static Rule], allow_unsafe: bool) -> Fixed {
+    let wanted = |fix: &&Fix| fix.automatic && (fix.safe || allow_unsafe);
+    // What lies below a warning may well be meant, so it is only ever fixed safely.
+    let chosen = |finding: &'_ Finding| {
+        finding
+            .fixes
+            .first()
+            .filter(wanted)
+            .filter(|fix| fix.safe || finding.severity.is_loud())
+            .cloned()
+    };
+    let recheck = |text: &str| {
+        let mut changed = SourceFile::at(file.workspace, file.path, text, (*file.place).clone());
+        if !file.whole().waits_for_index {
+            changed = changed.without_waiting();
+        }
+        (check_rules(&changed, rules.iter().copied()), changed.whole().header().is_intact())
+    };
+    let (mut text, mut count) = (file.text.to_owned(), 0);
+    let (mut remaining, mut was_intact) = recheck(&text);
+    for _ in 0..MOST_ROUNDS {
+        let mut batch = Batch::default();
+        let in_file = remaining.iter().filter_map(chosen).filter(|fix| fix.files.is_empty());
+        let taken = in_file.filter(|fix| batch.take(&fix.edits)).count();
+        let new_text = Edit::apply_all(&text, batch.0.values());
+        if new_text == text {
+            break;
+        }
+        let (findings, is_intact) = recheck(&new_text);
+        if was_intact && !is_intact {
+            break;
+        }
+        (text, remaining, was_intact) = (new_text, findings, is_intact);
+        count += taken;
+    }
+    let across_files = remaining.iter().filter_map(chosen).find(|fix| !fix.files.is_empty());
+    Fixed { text, count, remaining, across_files }
+}
+
+/// Edits that neither overlap nor touch those of another fix.
+#[derive(Default)]
+struct Batch(BTreeMap<(Span, usize), Edit>);
+
+impl Batch {
+    /// Takes all of the edits, or none.
+    fn take(&mut self, edits: &[Edit]) -> bool {
+        let is_free = |span: Span| {
+            let mut starting_before_end = self.0.range(..(Span::at(span.end + 1, 0), 0));
+            starting_before_end.next_back().is_none_or(|(_, earlier)| earlier.span.end < span.start)
+        };
+        let fits = edits.iter().all(|edit| is_free(edit.span));
+        if fits {
+            self.0.extend(
+                edits.iter().enumerate().map(|(order, edit)| ((edit.span, order), edit.clone())),
+            );
+        }
+        fits
+    }
+}

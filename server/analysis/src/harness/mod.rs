@@ -21,7 +21,7 @@ pub use verdict::{Grant, Permission, Verdict};
 use crate::catalog::{Catalog, Listing};
 use crate::place::{Role, Session};
 use crate::render::{Invocation, Prompt, Rendering};
-use crate::{Document, Workspace};
+use crate::{Document, Fix, Workspace};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum HarnessId {
@@ -116,6 +116,11 @@ pub trait Harness: Sync {
     /// The model's whole list.
     fn listing(&self, _workspace: &Workspace, _session: &Session, _catalog: &Catalog) -> Listing {
         Listing::default()
+    }
+
+    /// The change that keeps the model from starting the document by itself, if there is one.
+    fn guard(&self, _document: &Document<'_>) -> Option<Fix> {
+        None
     }
 
     /// What the user types to start the document.

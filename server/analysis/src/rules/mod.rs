@@ -30,6 +30,11 @@ impl Rule {
             .collect()
     }
 
+    /// The page under a heading, as `explain` and the manual show it.
+    pub fn titled_page(&self) -> String {
+        format!("# {} ({})\n\n{}", self.name, self.severity.name(), self.page())
+    }
+
     pub fn summary(&self) -> String {
         self.page().lines().take_while(|line| !line.is_empty()).collect::<Vec<_>>().join(" ")
     }

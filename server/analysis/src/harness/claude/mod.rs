@@ -17,8 +17,8 @@ use skill_lsp_syntax::template::Template;
 use super::{ArgumentName, Facts, Harness, HarnessId, Header, Summary, Verdict};
 use crate::catalog::{Catalog, Listing};
 use crate::place::Session;
-use crate::render::{Invocation, Rendering};
-use crate::{Document, Workspace};
+use crate::render::{Invocation, Prompt, Rendering};
+use crate::{Document, Fix, Workspace};
 
 pub struct ClaudeCode;
 
@@ -72,8 +72,17 @@ impl Harness for ClaudeCode {
         render::render(document, invocation)
     }
 
+    fn substituted(&self, document: &Document<'_>, invocation: &Invocation<'_>) -> Option<Prompt> {
+        Some(render::substituted(document, invocation))
+    }
+
     fn discover(&self, workspace: &Workspace, session: &Session) -> Catalog {
         discovery::discover(workspace, session)
+    }
+
+    fn guard(&self, document: &Document<'_>) -> Option<Fix> {
+        let edit = document.outline().set(document.text, "disable-model-invocation", "true");
+        Some(Fix::unsafe_("Add `disable-model-invocation: true`", [edit]))
     }
 
     fn listing_entry(&self, document: &Document<'_>) -> Option<String> {

@@ -33,6 +33,11 @@ fn placeholders(document: &Document<'_>, text: &str, start: usize) -> Vec<Placeh
 }
 
 pub(super) fn render(document: &Document<'_>, invocation: &Invocation<'_>) -> Rendering {
+    injections::run(document, substituted(document, invocation), invocation.shell)
+}
+
+/// The prompt with its arguments and variables in, before any command is judged.
+pub(super) fn substituted(document: &Document<'_>, invocation: &Invocation<'_>) -> Prompt {
     let typed = if invocation.by == Invoker::User {
         js::trim(invocation.arguments)
     } else {
@@ -59,7 +64,7 @@ pub(super) fn render(document: &Document<'_>, invocation: &Invocation<'_>) -> Re
 
     substitute(document, &mut prompt, typed, source);
     injections::break_new(&mut prompt);
-    injections::run(document, prompt, invocation.shell)
+    prompt
 }
 
 /// Replaces arguments and variables in one pass, so that no value is searched for placeholders.

@@ -1,0 +1,198 @@
+//! `--fix` and `--diff`.
+
+use std::fmt::Write as _;
+use std::io::{IsTerminal, Write as _};
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use anyhow::{Context as _, Result};
+use rustc_hash::FxHashSet;
+use similar::TextDiff;
+use skill_lsp_analysis::fix::{Fixed, fix_all};
+use skill_lsp_analysis::wording::{count, visible};
+use skill_lsp_analysis::{FileChange, Fix};
+use skill_lsp_syntax::Edit;
+
+use super::{Args, Subject, each_file, subjects_below};
+use crate::cli::{Context, complain, note};
+use crate::report::text::printable;
+use crate::write::Writer;
+
+#[derive(Default)]
+pub struct Tally {
+    pub applied: usize,
+    pub failed: usize,
+}
+
+/// What can be fixed in one file.
+struct Plan {
+    path: PathBuf,
+    old: String,
+    fixed: Fixed,
+}
+
+fn plans(args: &Args, subjects: &[Subject], context: &Context) -> Vec<Plan> {
+    let rules = args.rules();
+    let plans = each_file(subjects, context, |file| {
+        let fixed = fix_all(file, &rules, args.unsafe_fixes);
+        (fixed.count > 0 || fixed.across_files.is_some()).then(|| Plan {
+            path: file.path.into(),
+            old: file.text.into(),
+            fixed,
+        })
+    });
+    // The check that follows reports the files that cannot be read.
+    plans.into_iter().flatten().flatten().collect()
+}
+
+pub fn apply(args: &Args, subjects: &[Subject], context: &Context) -> Tally {
+    let roots = args.roots(context);
+    let writer = Writer::within(roots.iter().map(PathBuf::as_path));
+    let mut tally = Tally::default();
+    let mut again = apply_round(plans(args, subjects, context), &writer, context, &mut tally);
+    // Each round makes at least one change across files, and no file needs more than a few.
+    for _ in 0..subjects.len() * 4 {
+        if again.is_empty() {
+            break;
+        }
+        let context = context.reloaded();
+        let plans = plans(args, &subjects_below(again.into_iter(), &context), &context);
+        again = apply_round(plans, &writer, &context, &mut tally);
+    }
+    tally
+}
+
+/// Returns the files that may have more to fix.
+fn apply_round(
+    plans: Vec<Plan>,
+    writer: &Writer,
+    context: &Context,
+    tally: &mut Tally,
+) -> Vec<PathBuf> {
+    let mut fail = |path: &Path, error: anyhow::Error| {
+        complain(&visible(&format!("cannot fix {}: {error:#}", context.shown(path))));
+        tally.failed += 1;
+    };
+    let mut across_files = Vec::new();
+    let mut written = FxHashSet::default();
+    for Plan { path, old, fixed } in plans {
+        // A file that is reached through two links is fixed once.
+        if writer.target(&path).is_ok_and(|target| !written.insert(target)) {
+            continue;
+        }
+        match if fixed.count > 0 { writer.replace(&path, &old, &fixed.text) } else { Ok(()) } {
+            Ok(()) => {
+                tally.applied += fixed.count;
+                across_files.extend(fixed.across_files.map(|fix| (path, fixed.text, fix)));
+            }
+            Err(error) => fail(&path, error),
+        }
+    }
+    let mut touched = FxHashSet::default();
+    let mut again = Vec::new();
+    for (path, text, fix) in across_files {
+        let paths: Vec<_> =
+            fix.files.iter().flat_map(FileChange::paths).map(Path::to_owned).collect();
+        if paths.iter().any(|path| writer.target(path).is_err()) {
+            continue;
+        }
+        if paths.iter().chain([&path]).all(|path| !touched.contains(path)) {
+            if let Err(error) = apply_across_files(&path, &text, &fix, writer, context) {
+                fail(&path, error);
+                continue;
+            }
+            tally.applied += 1;
+            touched.extend(paths);
+        }
+        again.push(path);
+    }
+    again.retain(|path| path.exists());
+    again
+}
+
+fn apply_across_files(
+    path: &Path,
+    text: &str,
+    fix: &Fix,
+    writer: &Writer,
+    context: &Context,
+) -> Result<()> {
+    if !fix.edits.is_empty() {
+        writer.replace(path, text, &Edit::apply_all(text, &fix.edits))?;
+    }
+    fix.files.iter().try_for_each(|change| match change {
+        FileChange::Create { path, text } => writer.create(path, text),
+        FileChange::Move { from, to } => writer.rename(from, to),
+        FileChange::Edit { path, edits } => {
+            let (old, new) = edited(path, edits, context)?;
+            writer.replace(path, &old, &new)
+        }
+    })
+}
+
+/// A file's text before and after edits.
+fn edited(path: &Path, edits: &[Edit], context: &Context) -> Result<(String, String)> {
+    let old = context.workspace.files().read(path)?;
+    edits
+        .iter()
+        .try_for_each(|edit| old.get(edit.span.range()).map(drop))
+        .context("it changed while it was being fixed")?;
+    Ok((old.to_string(), Edit::apply_all(&old, edits)))
+}
+
+pub fn show_diff(args: &Args, subjects: &[Subject], context: &Context) -> Result<ExitCode> {
+    let diff = |path: &Path, old: &str, new: &str| {
+        let name = visible(&context.shown(path)).into_owned();
+        let before = if path.exists() { name.as_str() } else { "/dev/null" };
+        TextDiff::from_lines(old, new).unified_diff().header(before, &name).to_string()
+    };
+    let (mut patch, mut fixes) = (String::new(), 0);
+    for Plan { path, old, fixed } in plans(args, subjects, context) {
+        let across_files = fixed.across_files.iter();
+        fixes += fixed.count + across_files.len();
+        patch += &diff(
+            &path,
+            &old,
+            &Edit::apply_all(&fixed.text, across_files.clone().flat_map(|fix| &fix.edits)),
+        );
+        for change in across_files.flat_map(|fix| &fix.files) {
+            match change {
+                FileChange::Create { path, text } => patch += &diff(path, "", text),
+                FileChange::Move { from, to } => {
+                    writeln!(
+                        patch,
+                        "rename from {}\nrename to {}",
+                        visible(&context.shown(from)),
+                        visible(&context.shown(to))
+                    )?;
+                }
+                FileChange::Edit { path, edits } => {
+                    patch +=
+                        &edited(path, edits, context).map(|(old, new)| diff(path, &old, &new))?
+                }
+            }
+        }
+    }
+    let mut stdout = std::io::stdout();
+    stdout.write_all(if stdout.is_terminal() { printable(&patch) } else { patch }.as_bytes())?;
+    note(&format!(
+        "Checked {}: would fix {}.",
+        count(subjects.len(), "file"),
+        count(fixes, "finding")
+    ));
+    Ok(ExitCode::from(u8::from(fixes > 0)))
+}
+
+/// For standard input: the fixed text goes to standard output, and no file is touched.
+pub fn print_fixed(args: &Args, subjects: &[Subject], context: &Context) -> Result<ExitCode> {
+    let rules = args.rules();
+    let mut status = ExitCode::SUCCESS;
+    for fixed in each_file(subjects, context, |file| fix_all(file, &rules, args.unsafe_fixes)) {
+        let fixed = fixed?;
+        std::io::stdout().write_all(fixed.text.as_bytes())?;
+        if fixed.remaining.iter().any(|finding| finding.severity.is_loud()) {
+            status = ExitCode::FAILURE;
+        }
+    }
+    Ok(status)
+}

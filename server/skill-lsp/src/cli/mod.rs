@@ -1,0 +1,105 @@
+//! The command line.
+
+mod check;
+mod context;
+mod explain;
+mod list;
+mod render;
+
+use std::io::Write;
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::{CommandFactory, Parser, Subcommand, ValueEnum};
+use context::{Context, Folders};
+use serde::Serialize;
+use skill_lsp_analysis::Severity;
+
+use crate::report::text::severity_style;
+
+/// The exit status when the job could not be done.
+pub const COULD_NOT: u8 = 2;
+
+/// Checks and previews the skills and slash commands of Claude Code, OpenCode and Codex.
+#[derive(Parser)]
+#[command(version, arg_required_else_help = true)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    /// Run the language server. Editors pass this.
+    #[arg(long, global = true, hide = true)]
+    stdio: bool,
+    #[command(flatten)]
+    folders: Folders,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Report what will go wrong in files or whole trees
+    Check(check::Args),
+    /// Show the text that the model receives for an invocation
+    Render(render::Args),
+    /// Show what loads from this folder, what shadows what, and what the model is told
+    List(list::Args),
+    /// Show a rule's page, or list the rules
+    Explain(explain::Args),
+    /// Run the language server over standard input and output
+    Server,
+    /// Print a completion script for a shell
+    Completions { shell: clap_complete::Shell },
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
+enum Format {
+    #[default]
+    Text,
+    Json,
+}
+
+pub fn run() -> Result<ExitCode> {
+    let cli = Cli::parse();
+    let context = || Context::new(&cli.folders);
+    match cli.command.unwrap_or(Command::Server) {
+        Command::Check(args) => check::run(&args, &context()?),
+        Command::Render(args) => render::run(&args, &context()?),
+        Command::List(args) => list::run(&args, &context()?),
+        Command::Explain(args) => explain::run(&args),
+        Command::Server => Ok(ExitCode::SUCCESS), // PENDING: crate::lsp::run(cli.folders.environment()?)
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "skill-lsp", &mut script);
+            std::io::stdout().write_all(&script)?;
+            Ok(ExitCode::SUCCESS)
+        }
+    }
+}
+
+/// Writes to standard output, with colour only where it is wanted.
+fn print(text: &str) -> Result<()> {
+    Ok(anstream::stdout().lock().write_all(text.as_bytes())?)
+}
+
+fn print_json(value: &impl Serialize) -> Result<()> {
+    let json = serde_json::to_string_pretty(value)? + "\n";
+    Ok(std::io::stdout().write_all(json.as_bytes())?)
+}
+
+/// Writes a line to standard error.
+fn note(text: &str) {
+    _ = writeln!(anstream::stderr(), "{text}");
+}
+
+pub fn complain(message: &str) {
+    let style = severity_style(Severity::Error);
+    note(&format!("{style}error{style:#}: {message}"));
+}
+
+/// " Did you mean `x`?", or nothing.
+fn suggestion<'c>(word: &str, candidates: impl IntoIterator<Item = &'c str>) -> String {
+    let scored =
+        candidates.into_iter().map(|candidate| (strsim::jaro_winkler(word, candidate), candidate));
+    let best = scored.filter(|&(score, _)| score > 0.8).max_by(|a, b| a.0.total_cmp(&b.0));
+    best.map_or_else(String::new, |(_, candidate)| {
+        format!(" Did you mean {}?", skill_lsp_analysis::wording::code(candidate))
+    })
+}
