@@ -1,5 +1,6 @@
 //! Everything that loads in one session, and who wins each name.
 
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -34,25 +35,103 @@ pub struct Agent {
     pub path: Option<PathBuf>,
 }
 
+/// A name that the harness itself brings.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Shipped {
+    Command,
+    Skill,
+    /// Another name for this one.
+    Alias(&'static str),
+    /// A command of the interactive terminal, where no recording shows who wins.
+    TerminalCommand,
+}
+
+impl Shipped {
+    pub fn noun(self) -> &'static str {
+        match self {
+            Self::Command | Self::TerminalCommand => "built-in command",
+            Self::Skill => "bundled skill",
+            Self::Alias(_) => "built-in alias",
+        }
+    }
+}
+
+/// What a harness does with two skills of one name.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Clash {
+    /// One wins, and the others are shadowed by it.
+    #[default]
+    Precedence,
+    /// As `Precedence`, but the winner can differ between runs.
+    Race,
+    /// All stay listed, and the name starts none of them.
+    Ambiguous,
+}
+
+/// A file in a folder that the harness reads, which it leaves out all the same.
+#[derive(Clone, Debug)]
+pub struct Skipped {
+    /// The name that it would have.
+    pub name: String,
+    pub path: PathBuf,
+    /// A clause, as in "it is more than 6 folders down".
+    pub reason: String,
+    /// The file that is to blame, if it is another.
+    pub cause: Option<PathBuf>,
+    /// Whether `undiscovered-file` reports it: not if it is deliberate, or another rule's business.
+    pub is_fault: bool,
+}
+
 #[derive(Debug, Default)]
 pub struct Catalog {
     pub entries: Vec<Entry>,
     pub agents: Vec<Agent>,
     /// Why the harness refuses the whole project.
     pub failure: Option<String>,
+    pub clash: Clash,
     /// Every spelling that starts an entry, for the user and for the model.
     pub(crate) typed: FxHashMap<String, usize>,
     pub(crate) called: FxHashMap<String, usize>,
-    by_path: FxHashMap<PathBuf, Vec<usize>>,
+    pub(crate) shipped: FxHashMap<&'static str, Shipped>,
+    skipped: FxHashMap<PathBuf, Skipped>,
+    by_path: FxHashMap<OsString, Vec<usize>>,
+    losers: FxHashMap<usize, Vec<usize>>,
+    /// Only the names that several entries have.
+    namesakes: FxHashMap<String, Vec<usize>>,
 }
 
 impl Catalog {
     pub fn new(entries: Vec<Entry>) -> Self {
-        let mut by_path = FxHashMap::<_, Vec<_>>::default();
+        let mut catalog = Self::default();
+        catalog.by_path.reserve(entries.len());
+        let mut first_named = FxHashMap::default();
         for (index, entry) in entries.iter().enumerate() {
-            by_path.entry(entry.path.clone()).or_default().push(index);
+            catalog.add_path(index, &entry.path);
+            if let Some(winner) = entry.shadowed_by {
+                catalog.losers.entry(winner).or_default().push(index);
+            }
+            let first = *first_named.entry(entry.name.as_str()).or_insert(index);
+            if first != index {
+                catalog
+                    .namesakes
+                    .entry(entry.name.clone())
+                    .or_insert_with(|| vec![first])
+                    .push(index);
+            }
         }
-        Self { entries, by_path, ..Self::default() }
+        Self { entries, ..catalog }
+    }
+
+    /// Notes that entry number `index` is the file at `path` too, through a link.
+    pub(crate) fn add_path(&mut self, index: usize, path: &Path) {
+        let known = self.by_path.entry(path.into()).or_insert_with(|| Vec::with_capacity(1));
+        if known.last() != Some(&index) {
+            known.push(index);
+        }
+    }
+
+    pub(crate) fn skip(&mut self, file: Skipped) {
+        self.skipped.insert(file.path.clone(), file);
     }
 
     /// The entry that `name` reaches.
@@ -61,8 +140,50 @@ impl Catalog {
         names.get(name).map(|&index| &self.entries[index])
     }
 
+    /// The entry that `name` reaches for the user, or else for the model.
+    pub fn find(&self, name: &str) -> Option<&Entry> {
+        self.resolve(name, Invoker::User).or_else(|| self.resolve(name, Invoker::Model))
+    }
+
     pub fn entries_in(&self, path: &Path) -> impl Iterator<Item = &Entry> {
-        self.by_path.get(path).into_iter().flatten().map(|&index| &self.entries[index])
+        self.at(self.by_path.get(path.as_os_str()))
+    }
+
+    pub fn winner_over(&self, loser: &Entry) -> Option<&Entry> {
+        loser.shadowed_by.map(|index| &self.entries[index])
+    }
+
+    /// The entries that `winner`, one of this catalog's, shadows.
+    pub fn losers_to(&self, winner: &Entry) -> impl Iterator<Item = &Entry> {
+        let indices = self.by_path.get(winner.path.as_os_str()).into_iter().flatten();
+        let index = indices.copied().find(|&index| std::ptr::eq(&self.entries[index], winner));
+        self.at(index.and_then(|index| self.losers.get(&index)))
+    }
+
+    /// The other entries that the menu would show under `entry`'s name.
+    pub fn namesakes_of<'c>(&'c self, entry: &'c Entry) -> impl Iterator<Item = &'c Entry> {
+        self.at(self.namesakes.get(&entry.name)).filter(move |other| !std::ptr::eq(*other, entry))
+    }
+
+    /// What the harness ships under `name`, even if an entry replaces it.
+    pub fn shipped(&self, name: &str) -> Option<Shipped> {
+        self.shipped.get(name).copied()
+    }
+
+    pub fn skipped(&self, path: &Path) -> Option<&Skipped> {
+        self.skipped.get(path)
+    }
+
+    /// In no order.
+    pub fn all_skipped(&self) -> impl Iterator<Item = &Skipped> {
+        self.skipped.values()
+    }
+
+    fn at<'c>(
+        &'c self,
+        indices: Option<&'c Vec<usize>>,
+    ) -> impl Iterator<Item = &'c Entry> + use<'c> {
+        indices.into_iter().flatten().map(|&index| &self.entries[index])
     }
 }
 

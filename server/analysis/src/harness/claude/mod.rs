@@ -8,6 +8,7 @@ pub(crate) mod frontmatter;
 mod injections;
 pub(crate) mod listing;
 pub(crate) mod permission;
+pub(crate) mod plugins;
 mod render;
 pub(crate) mod settings;
 mod variables;
