@@ -134,7 +134,12 @@ impl<'a> Builder<'a> {
         Span::at(span.start, written.len())
     }
 
-    fn list(&mut self, start: Span, depth: usize) -> Result<Node, Error> {
+    fn list(&mut self, mut start: Span, depth: usize) -> Result<Node, Error> {
+        // The library starts a list that is not indented after its first dash.
+        let before = self.text[self.read_to.min(start.start)..start.start].trim_end();
+        if start.is_empty() && before.ends_with('-') && !self.text[start.start..].starts_with('-') {
+            start = Span::at(Span::of_slice(before, self.text).end - 1, 0);
+        }
         let mut items: Vec<Node> = Vec::new();
         loop {
             let (event, span) = self.next()?;
