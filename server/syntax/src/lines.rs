@@ -11,7 +11,7 @@ pub enum Unit {
 }
 
 impl Unit {
-    fn count(self, text: &str) -> usize {
+    pub fn count(self, text: &str) -> usize {
         match self {
             Self::Utf8 => text.len(),
             Self::Utf16 => js::length(text),

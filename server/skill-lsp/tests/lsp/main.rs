@@ -1,0 +1,4 @@
+//! Drives the real binary over the protocol.
+
+mod client;
+mod diagnostics;
