@@ -2,6 +2,7 @@
 
 mod cli;
 mod disk;
+mod lsp;
 mod report;
 mod run_shell;
 mod walk;

@@ -64,7 +64,7 @@ pub fn run() -> Result<ExitCode> {
         Command::Render(args) => render::run(&args, &context()?),
         Command::List(args) => list::run(&args, &context()?),
         Command::Explain(args) => explain::run(&args),
-        Command::Server => Ok(ExitCode::SUCCESS), // PENDING: crate::lsp::run(cli.folders.environment()?)
+        Command::Server => crate::lsp::run(cli.folders.environment()?),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "skill-lsp", &mut script);

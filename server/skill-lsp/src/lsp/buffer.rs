@@ -39,7 +39,8 @@ impl Buffer {
     fn char_at(&self, position: Position, unit: Unit) -> usize {
         let (number, column) = (position.line as usize, position.character as usize);
         let Some(line) = self.rope.get_line(number) else { return self.rope.len_chars() };
-        let ending = line.bytes_at(line.len_bytes()).reversed().take_while(|byte| b"\r\n".contains(byte));
+        let ending =
+            line.bytes_at(line.len_bytes()).reversed().take_while(|byte| b"\r\n".contains(byte));
         let chars = match unit {
             Unit::Utf8 => line.byte_to_char(column.min(line.len_bytes())),
             Unit::Utf16 => line.utf16_cu_to_char(column.min(line.len_utf16_cu())),

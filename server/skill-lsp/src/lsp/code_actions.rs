@@ -2,8 +2,9 @@
 
 use std::path::Path;
 
-use skill_lsp_analysis::{FileChange, Finding, Fix, check};
-use skill_lsp_syntax::Span;
+use skill_lsp_analysis::fix::fix_all;
+use skill_lsp_analysis::{FileChange, Finding, Fix, check, rules};
+use skill_lsp_syntax::{Edit, Span};
 use tower_lsp_server::ls_types::*;
 
 use super::file::Positions;
@@ -19,12 +20,29 @@ pub fn is_wanted(params: &CodeActionParams, kind: &CodeActionKind) -> bool {
 }
 
 impl Server {
-    /// The fixes of the findings that touch the request's range.
+    /// The fixes of the findings that touch the request's range, then `source.fixAll`.
     pub fn quick_fixes(&self, file: &File<'_>, params: &CodeActionParams) -> Vec<CodeAction> {
-        if !is_wanted(params, &CodeActionKind::QUICKFIX) {
-            return Vec::new();
+        let mut actions = Vec::new();
+        if is_wanted(params, &CodeActionKind::QUICKFIX) {
+            actions = self.fixes_at(file, file.span(params.range));
         }
-        let asked = file.span(params.range);
+        if is_wanted(params, &CodeActionKind::SOURCE_FIX_ALL) {
+            actions.extend(self.fix_all(file));
+        }
+        actions
+    }
+
+    fn fix_all(&self, file: &File<'_>) -> Option<CodeAction> {
+        let fixed = fix_all(file, &rules::all().collect::<Vec<_>>(), false);
+        let edit = (fixed.count > 0).then(|| changed_lines(file.text, &fixed.text))?;
+        self.fix_action(
+            file,
+            &Fix::safe("Fix all safe problems", [edit]),
+            CodeActionKind::SOURCE_FIX_ALL,
+        )
+    }
+
+    fn fixes_at(&self, file: &File<'_>, asked: Span) -> Vec<CodeAction> {
         let touches = |span: Span| span.start <= asked.end && asked.start <= span.end;
         let mut actions = Vec::new();
         for finding in check(file).iter().filter(|finding| touches(finding.span)) {
@@ -35,7 +53,13 @@ impl Server {
         actions
     }
 
-    fn quick_fix(&self, file: &File<'_>, finding: &Finding, fix: &Fix, preferred: bool) -> Option<CodeAction> {
+    fn quick_fix(
+        &self,
+        file: &File<'_>,
+        finding: &Finding,
+        fix: &Fix,
+        preferred: bool,
+    ) -> Option<CodeAction> {
         Some(CodeAction {
             diagnostics: Some(vec![self.diagnostic_of(file, finding)]),
             is_preferred: preferred.then_some(true),
@@ -43,9 +67,19 @@ impl Server {
         })
     }
 
-    pub fn fix_action(&self, file: &File<'_>, fix: &Fix, kind: CodeActionKind) -> Option<CodeAction> {
+    pub fn fix_action(
+        &self,
+        file: &File<'_>,
+        fix: &Fix,
+        kind: CodeActionKind,
+    ) -> Option<CodeAction> {
         let edit = Some(self.workspace_edit(file, fix)?);
-        Some(CodeAction { title: fix.title.clone(), kind: Some(kind), edit, ..CodeAction::default() })
+        Some(CodeAction {
+            title: fix.title.clone(),
+            kind: Some(kind),
+            edit,
+            ..CodeAction::default()
+        })
     }
 
     /// `None` if the client cannot carry out the whole fix.
@@ -57,15 +91,20 @@ impl Server {
         for change in &fix.files {
             steps.extend(self.steps(change)?);
         }
-        let support = self.capabilities().workspace.as_ref().and_then(|it| it.workspace_edit.as_ref());
-        let operations = support.and_then(|it| it.resource_operations.as_deref()).unwrap_or_default();
+        let support =
+            self.capabilities().workspace.as_ref().and_then(|it| it.workspace_edit.as_ref());
+        let operations =
+            support.and_then(|it| it.resource_operations.as_deref()).unwrap_or_default();
         if steps.iter().filter_map(operation).any(|needed| !operations.contains(&needed)) {
             return None;
         }
         if operations.is_empty() && support.and_then(|it| it.document_changes) != Some(true) {
             return Some(plain_edit(steps));
         }
-        Some(WorkspaceEdit { document_changes: Some(DocumentChanges::Operations(steps)), ..WorkspaceEdit::default() })
+        Some(WorkspaceEdit {
+            document_changes: Some(DocumentChanges::Operations(steps)),
+            ..WorkspaceEdit::default()
+        })
     }
 
     fn steps(&self, change: &FileChange) -> Option<Vec<DocumentChangeOperation>> {
@@ -78,7 +117,12 @@ impl Server {
             }
             FileChange::Move { from, to } => {
                 let (old_uri, new_uri) = (self.uri(from), self.uri(to));
-                vec![Op(ResourceOp::Rename(RenameFile { old_uri, new_uri, options: None, annotation_id: None }))]
+                vec![Op(ResourceOp::Rename(RenameFile {
+                    old_uri,
+                    new_uri,
+                    options: None,
+                    annotation_id: None,
+                }))]
             }
             FileChange::Edit { path, edits } => {
                 let snapshot = self.snapshot(path)?;
@@ -88,12 +132,29 @@ impl Server {
         })
     }
 
-    fn edit_step(&self, path: &Path, version: Option<i32>, edits: Vec<TextEdit>) -> DocumentChangeOperation {
+    fn edit_step(
+        &self,
+        path: &Path,
+        version: Option<i32>,
+        edits: Vec<TextEdit>,
+    ) -> DocumentChangeOperation {
         DocumentChangeOperation::Edit(TextDocumentEdit {
             text_document: OptionalVersionedTextDocumentIdentifier { uri: self.uri(path), version },
             edits: edits.into_iter().map(OneOf::Left).collect(),
         })
     }
+}
+
+/// One edit that leaves the first and last lines alone as far as they are the same.
+fn changed_lines(old: &str, new: &str) -> Edit {
+    fn same<'t>(lines: impl Iterator<Item = (&'t str, &'t str)>) -> usize {
+        lines.take_while(|(old, new)| old == new).map(|(line, _)| line.len()).sum()
+    }
+    let start = same(old.split_inclusive('\n').zip(new.split_inclusive('\n')));
+    let rest = same(
+        old[start..].split_inclusive('\n').rev().zip(new[start..].split_inclusive('\n').rev()),
+    );
+    Edit::replace(Span::new(start, old.len() - rest), &new[start..new.len() - rest])
 }
 
 fn operation(step: &DocumentChangeOperation) -> Option<ResourceOperationKind> {

@@ -42,7 +42,8 @@ impl File<'_> {
 
     /// Clamped to the text.
     pub fn offset(&self, position: Position) -> usize {
-        let position = LineColumn { line: position.line as usize, column: position.character as usize };
+        let position =
+            LineColumn { line: position.line as usize, column: position.character as usize };
         self.positions.lines().offset(position, self.positions.unit)
     }
 
@@ -73,10 +74,13 @@ impl<'a> Positions<'a> {
         let offset = self.text.floor_char_boundary(offset);
         let line = self.lines().line_of(offset);
         let (from, known) = match self.last.get() {
-            (from, known) if known.line as usize == line && from <= offset => (from, known.character),
+            (from, known) if known.line as usize == line && from <= offset => {
+                (from, known.character)
+            }
             _ => (self.lines().line(line).start, 0),
         };
-        let position = Position::new(line as u32, known + self.unit.count(&self.text[from..offset]) as u32);
+        let position =
+            Position::new(line as u32, known + self.unit.count(&self.text[from..offset]) as u32);
         self.last.set((offset, position));
         position
     }
@@ -104,7 +108,11 @@ impl Server {
         self.with_path(&self.path(uri)?, read)
     }
 
-    pub fn with_path<T>(&self, path: &Path, read: impl FnOnce(&File<'_>) -> Option<T>) -> Option<T> {
+    pub fn with_path<T>(
+        &self,
+        path: &Path,
+        read: impl FnOnce(&File<'_>) -> Option<T>,
+    ) -> Option<T> {
         self.workspace.place(path)?;
         self.with_snapshot(path, &self.snapshot(path)?, read)
     }
@@ -128,8 +136,12 @@ impl Server {
     }
 
     pub(super) fn snapshot(&self, path: &Path) -> Option<Snapshot> {
-        let open = self.files.buffer(path, |buffer| Snapshot { text: buffer.text(), version: Some(buffer.version) });
-        open.or_else(|| Some(Snapshot { text: self.workspace.files().read(path).ok()?, version: None }))
+        let open = self
+            .files
+            .buffer(path, |buffer| Snapshot { text: buffer.text(), version: Some(buffer.version) });
+        open.or_else(|| {
+            Some(Snapshot { text: self.workspace.files().read(path).ok()?, version: None })
+        })
     }
 
     fn with_snapshot<T>(

@@ -16,14 +16,24 @@ fn capabilities(server: &Server) -> ServerCapabilities {
         code_action_kinds: Some(vec![CodeActionKind::QUICKFIX, CodeActionKind::SOURCE_FIX_ALL]),
         ..CodeActionOptions::default()
     };
-    ServerCapabilities { code_action_provider: Some(code_actions.into()), ..server.core_capabilities() }
+    ServerCapabilities {
+        code_action_provider: Some(code_actions.into()),
+        ..server.core_capabilities()
+    }
 }
 
 impl LanguageServer for Server {
     async fn initialize(&self, params: InitializeParams) -> Result<InitializeResult> {
         self.meet(params);
-        let server_info = ServerInfo { name: super::NAME.into(), version: Some(env!("CARGO_PKG_VERSION").into()) };
-        Ok(InitializeResult { capabilities: capabilities(self), server_info: Some(server_info), offset_encoding: None })
+        let server_info = ServerInfo {
+            name: super::NAME.into(),
+            version: Some(env!("CARGO_PKG_VERSION").into()),
+        };
+        Ok(InitializeResult {
+            capabilities: capabilities(self),
+            server_info: Some(server_info),
+            offset_encoding: None,
+        })
     }
 
     async fn initialized(&self, _: InitializedParams) {
@@ -62,11 +72,17 @@ impl LanguageServer for Server {
         self.change_settings(params.settings).await;
     }
 
-    async fn diagnostic(&self, params: DocumentDiagnosticParams) -> Result<DocumentDiagnosticReportResult> {
+    async fn diagnostic(
+        &self,
+        params: DocumentDiagnosticParams,
+    ) -> Result<DocumentDiagnosticReportResult> {
         self.pull_document(params).await
     }
 
-    async fn workspace_diagnostic(&self, params: WorkspaceDiagnosticParams) -> Result<WorkspaceDiagnosticReportResult> {
+    async fn workspace_diagnostic(
+        &self,
+        params: WorkspaceDiagnosticParams,
+    ) -> Result<WorkspaceDiagnosticReportResult> {
         self.pull_workspace(params).await
     }
 

@@ -14,7 +14,9 @@ pub struct Index;
 
 impl Index {
     pub fn send(&self, _: Event) {}
-    pub fn contains(&self, _: &std::path::Path) -> bool { false }
+    pub fn contains(&self, _: &std::path::Path) -> bool {
+        false
+    }
 }
 
 impl Server {

@@ -29,7 +29,8 @@ impl Terms {
         let document = capabilities.text_document.as_ref();
         let push = document.and_then(|it| it.publish_diagnostics.as_ref());
         let pulls = document.is_some_and(|it| it.diagnostic.is_some());
-        let refresh = capabilities.workspace.as_ref().and_then(|it| it.diagnostics.as_ref()?.refresh_support);
+        let refresh =
+            capabilities.workspace.as_ref().and_then(|it| it.diagnostics.as_ref()?.refresh_support);
         Self {
             unit: if counts_bytes { Unit::Utf8 } else { Unit::Utf16 },
             pulls,
@@ -57,7 +58,12 @@ impl Server {
     #[expect(deprecated, reason = "some clients send nothing newer")]
     fn initial_folders(&self, params: &InitializeParams) -> Vec<(PathBuf, Uri)> {
         let platform = self.workspace.environment().platform;
-        let root_path = || Some(uri::from_path(params.root_path.as_ref().filter(|it| !it.is_empty())?.as_ref(), platform));
+        let root_path = || {
+            Some(uri::from_path(
+                params.root_path.as_ref().filter(|it| !it.is_empty())?.as_ref(),
+                platform,
+            ))
+        };
         let uris: Vec<_> = match params.workspace_folders.as_deref() {
             None | Some([]) => params.root_uri.clone().or_else(root_path).into_iter().collect(),
             Some(folders) => folders.iter().map(|folder| folder.uri.clone()).collect(),
@@ -81,7 +87,10 @@ impl Server {
             workspace_diagnostics: terms.pulls_only,
             ..DiagnosticOptions::default()
         };
-        let folders = WorkspaceFoldersServerCapabilities { supported: Some(true), change_notifications: Some(OneOf::Left(true)) };
+        let folders = WorkspaceFoldersServerCapabilities {
+            supported: Some(true),
+            change_notifications: Some(OneOf::Left(true)),
+        };
         ServerCapabilities {
             position_encoding: Some(match terms.unit {
                 Unit::Utf8 => PositionEncodingKind::UTF8,
@@ -89,7 +98,10 @@ impl Server {
             }),
             text_document_sync: Some(sync.into()),
             diagnostic_provider: terms.pulls.then_some(DiagnosticServerCapabilities::Options(pull)),
-            workspace: Some(WorkspaceServerCapabilities { workspace_folders: Some(folders), file_operations: None }),
+            workspace: Some(WorkspaceServerCapabilities {
+                workspace_folders: Some(folders),
+                file_operations: None,
+            }),
             ..ServerCapabilities::default()
         }
     }
@@ -117,14 +129,22 @@ impl Server {
             ),
         ];
         for (method, _, options) in offers.into_iter().filter(|offer| offer.1 == Some(true)) {
-            let registration = Registration { id: method.into(), method: method.into(), register_options: Some(options) };
+            let registration = Registration {
+                id: method.into(),
+                method: method.into(),
+                register_options: Some(options),
+            };
             _ = self.client.register_capability(vec![registration]).await;
         }
     }
 
     pub(super) fn change_folders(&self, event: WorkspaceFoldersChangeEvent) {
-        let removed: Vec<_> = event.removed.iter().filter_map(|folder| self.path(&folder.uri)).collect();
-        let added = event.added.into_iter().filter_map(|folder| Some((self.path(&folder.uri)?, folder.uri)));
+        let removed: Vec<_> =
+            event.removed.iter().filter_map(|folder| self.path(&folder.uri)).collect();
+        let added = event
+            .added
+            .into_iter()
+            .filter_map(|folder| Some((self.path(&folder.uri)?, folder.uri)));
         let mut folders = self.folders.write().unwrap();
         folders.retain(|(path, _)| !removed.contains(path));
         folders.extend(added);

@@ -110,9 +110,14 @@ impl Server {
     }
 
     /// Runs work that grows with the workspace on another thread. The client can cancel the wait.
-    pub async fn in_background<T: Send + 'static>(&self, work: impl FnOnce(&Self) -> T + Send + 'static) -> Result<T> {
+    pub async fn in_background<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(&Self) -> T + Send + 'static,
+    ) -> Result<T> {
         let server = self.clone();
-        tokio::task::spawn_blocking(move || work(&server)).await.map_err(|_| Error::internal_error())
+        tokio::task::spawn_blocking(move || work(&server))
+            .await
+            .map_err(|_| Error::internal_error())
     }
 
     pub(super) fn warn(&self, message: String) {

@@ -34,7 +34,8 @@ impl Server {
 
     /// The client says that these changed on disk.
     pub(super) fn touched(&self, uris: impl IntoIterator<Item = Uri>) {
-        self.index.send(Event::Touched(uris.into_iter().filter_map(|uri| self.path(&uri)).collect()));
+        self.index
+            .send(Event::Touched(uris.into_iter().filter_map(|uri| self.path(&uri)).collect()));
     }
 
     /// Checks the latest version of each edited file. Versions that a burst superseded are skipped.

@@ -9,8 +9,21 @@ use tower_lsp_server::ls_types::Uri;
 
 /// What may not stand for itself in the path of a URI.
 pub const ESCAPED: &AsciiSet = &CONTROLS
-    .add(b' ').add(b'"').add(b'#').add(b'%').add(b'<').add(b'>').add(b'?').add(b'[').add(b'\\')
-    .add(b']').add(b'^').add(b'`').add(b'{').add(b'|').add(b'}');
+    .add(b' ')
+    .add(b'"')
+    .add(b'#')
+    .add(b'%')
+    .add(b'<')
+    .add(b'>')
+    .add(b'?')
+    .add(b'[')
+    .add(b'\\')
+    .add(b']')
+    .add(b'^')
+    .add(b'`')
+    .add(b'{')
+    .add(b'|')
+    .add(b'}');
 
 /// `None` for what is not a file of this machine, such as the old side of a diff.
 pub fn to_path(uri: &Uri, platform: Platform) -> Option<PathBuf> {
@@ -60,7 +73,9 @@ pub fn from_path(path: &Path, platform: Platform) -> Uri {
 /// The URI of a path below a folder, in the client's spelling of that folder.
 pub fn below(folder: &Uri, relative: &Path, platform: Platform) -> Option<Uri> {
     let folder = folder.as_str();
-    format!("{}/{}", folder.strip_suffix('/').unwrap_or(folder), encoded(relative, platform)).parse().ok()
+    format!("{}/{}", folder.strip_suffix('/').unwrap_or(folder), encoded(relative, platform))
+        .parse()
+        .ok()
 }
 
 fn encoded(path: &Path, platform: Platform) -> String {
@@ -102,7 +117,9 @@ mod tests {
 
     #[test]
     fn other_uris_name_no_file() {
-        for uri in ["git:/a/SKILL.md?ref", "untitled:Untitled-1", "file://host/a", "file:a", "file://"] {
+        for uri in
+            ["git:/a/SKILL.md?ref", "untitled:Untitled-1", "file://host/a", "file:a", "file://"]
+        {
             assert_eq!(path_of(uri, Linux), None, "{uri}");
         }
     }

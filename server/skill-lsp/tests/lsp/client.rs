@@ -168,7 +168,10 @@ impl Editor {
     fn change(&mut self, path: &str, change: Value) {
         let uri = self.uri(path);
         let document = json!({"uri": uri, "version": self.next_version(&uri)});
-        self.notify("textDocument/didChange", json!({"textDocument": document, "contentChanges": [change]}));
+        self.notify(
+            "textDocument/didChange",
+            json!({"textDocument": document, "contentChanges": [change]}),
+        );
     }
 
     pub fn close(&mut self, path: &str) {
@@ -187,7 +190,11 @@ impl Editor {
     }
 
     #[track_caller]
-    pub fn diagnostics_when(&mut self, path: &str, accept: impl Fn(&[Value]) -> bool) -> Vec<Value> {
+    pub fn diagnostics_when(
+        &mut self,
+        path: &str,
+        accept: impl Fn(&[Value]) -> bool,
+    ) -> Vec<Value> {
         let uri = self.uri(path);
         self.wait(&format!("diagnostics of {path}"), |editor| {
             let latest = editor.published.get(&uri)?;
@@ -200,7 +207,8 @@ impl Editor {
     /// Waits until the rule reports the file, and returns its first diagnostic.
     #[track_caller]
     pub fn finding(&mut self, path: &str, rule: &str) -> Value {
-        let diagnostics = self.diagnostics_when(path, |all| all.iter().any(|it| it["code"] == rule));
+        let diagnostics =
+            self.diagnostics_when(path, |all| all.iter().any(|it| it["code"] == rule));
         diagnostics.into_iter().find(|it| it["code"] == rule).unwrap()
     }
 
@@ -213,7 +221,8 @@ impl Editor {
     /// Waits for a notification or request from the server, and takes its parameters.
     #[track_caller]
     pub fn message(&mut self, method: &str) -> Value {
-        let index = self.wait(method, |editor| editor.received.iter().position(|it| it["method"] == method));
+        let index = self
+            .wait(method, |editor| editor.received.iter().position(|it| it["method"] == method));
         self.received.remove(index)["params"].take()
     }
 
@@ -232,7 +241,8 @@ impl Editor {
 
     #[track_caller]
     pub fn response(&mut self, id: Value) -> Result<Value, Value> {
-        let index = self.wait("a response", |editor| editor.responses.iter().position(|it| it["id"] == id));
+        let index =
+            self.wait("a response", |editor| editor.responses.iter().position(|it| it["id"] == id));
         let mut response = self.responses.remove(index);
         response.get("error").cloned().map_or_else(|| Ok(response["result"].take()), Err)
     }
@@ -259,7 +269,11 @@ impl Editor {
             }
             match self.inbox.recv_timeout(PATIENCE) {
                 Ok(message) => self.take_in(message),
-                Err(error) => panic!("waiting for {what}: {error}\n{}\n{}", json!(self.published), json!(self.received)),
+                Err(error) => panic!(
+                    "waiting for {what}: {error}\n{}\n{}",
+                    json!(self.published),
+                    json!(self.received)
+                ),
             }
         }
     }
@@ -272,7 +286,10 @@ impl Editor {
                 self.published.insert(params["uri"].as_str().unwrap().into(), params);
             }
             Some(method) => {
-                assert!(method != "window/logMessage" || message["params"]["type"] != 1, "{message}");
+                assert!(
+                    method != "window/logMessage" || message["params"]["type"] != 1,
+                    "{message}"
+                );
                 if let Some(id) = message.get("id") {
                     let result = match method {
                         "workspace/configuration" => json!([self.settings]),
@@ -304,7 +321,8 @@ pub fn frame(body: &[u8]) -> Vec<u8> {
 }
 
 pub fn read_message(output: &mut BufReader<ChildStdout>) -> Option<Value> {
-    let header: Vec<_> = output.lines().map_while(Result::ok).take_while(|line| !line.is_empty()).collect();
+    let header: Vec<_> =
+        output.lines().map_while(Result::ok).take_while(|line| !line.is_empty()).collect();
     let mut body = vec![0; header.first()?.strip_prefix("Content-Length: ")?.parse().ok()?];
     output.read_exact(&mut body).ok()?;
     serde_json::from_slice(&body).ok()

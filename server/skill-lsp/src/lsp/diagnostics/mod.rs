@@ -28,7 +28,13 @@ impl Report {
     fn fingerprint(&self) -> u64 {
         let mut hasher = FxHasher::default();
         for it in &self.diagnostics {
-            (it.range, &it.message, [DiagnosticSeverity::ERROR, DiagnosticSeverity::WARNING, DiagnosticSeverity::HINT].map(|level| it.severity == Some(level))).hash(&mut hasher);
+            (
+                it.range,
+                &it.message,
+                [DiagnosticSeverity::ERROR, DiagnosticSeverity::WARNING, DiagnosticSeverity::HINT]
+                    .map(|level| it.severity == Some(level)),
+            )
+                .hash(&mut hasher);
             for related in it.related_information.iter().flatten() {
                 (&related.location, &related.message).hash(&mut hasher);
             }
@@ -43,9 +49,15 @@ impl Server {
         let checked = self.with_path(path, |file| {
             let mut findings = check(file);
             findings.retain(keep);
-            let diagnostics = findings.iter().map(|finding| self.diagnostic_of(file, finding)).collect();
-            let related = findings.into_iter().flat_map(|finding| finding.related).map(|it| it.path);
-            Some(Report { version: file.version, diagnostics, related: related.filter(|other| other != path).collect() })
+            let diagnostics =
+                findings.iter().map(|finding| self.diagnostic_of(file, finding)).collect();
+            let related =
+                findings.into_iter().flat_map(|finding| finding.related).map(|it| it.path);
+            Some(Report {
+                version: file.version,
+                diagnostics,
+                related: related.filter(|other| other != path).collect(),
+            })
         });
         checked.or_else(|| self.refusal(path))
     }
@@ -56,7 +68,9 @@ impl Server {
         let open = self.files.buffer(path, |buffer| (buffer.version, buffer.text().len()));
         let error = match open {
             Some((_, size)) => (size > MAX_FILE_BYTES).then_some(ReadError::TooLarge)?,
-            None => self.workspace.files().kind(path).and(self.workspace.files().read(path).err())?,
+            None => {
+                self.workspace.files().kind(path).and(self.workspace.files().read(path).err())?
+            }
         };
         let diagnostic = Diagnostic {
             severity: Some(DiagnosticSeverity::WARNING),
@@ -64,7 +78,11 @@ impl Server {
             message: format!("This file is not checked: {error}"),
             ..Diagnostic::default()
         };
-        Some(Report { version: open.map(|(version, _)| version), diagnostics: vec![diagnostic], related: Vec::new() })
+        Some(Report {
+            version: open.map(|(version, _)| version),
+            diagnostics: vec![diagnostic],
+            related: Vec::new(),
+        })
     }
 
     pub(super) fn diagnostic_of(&self, file: &File<'_>, finding: &Finding) -> Diagnostic {

@@ -18,13 +18,19 @@ impl Answer {
         if previous_id.as_ref() == Some(&result_id) {
             Self::Unchanged(UnchangedDocumentDiagnosticReport { result_id })
         } else {
-            Self::Full(FullDocumentDiagnosticReport { result_id: Some(result_id), items: report.diagnostics })
+            Self::Full(FullDocumentDiagnosticReport {
+                result_id: Some(result_id),
+                items: report.diagnostics,
+            })
         }
     }
 }
 
 impl Server {
-    pub(in crate::lsp) async fn pull_document(&self, params: DocumentDiagnosticParams) -> Result<DocumentDiagnosticReportResult> {
+    pub(in crate::lsp) async fn pull_document(
+        &self,
+        params: DocumentDiagnosticParams,
+    ) -> Result<DocumentDiagnosticReportResult> {
         let uri = &params.text_document.uri;
         if !self.terms().pulls_again {
             // Findings that need the index cannot follow later.
@@ -32,35 +38,61 @@ impl Server {
         }
         let report = self.path(uri).and_then(|path| self.pulled_report(&path));
         let report = match Answer::new(report.unwrap_or_default(), params.previous_result_id) {
-            Answer::Full(full_document_diagnostic_report) => DocumentDiagnosticReport::Full(
-                RelatedFullDocumentDiagnosticReport { related_documents: None, full_document_diagnostic_report },
-            ),
-            Answer::Unchanged(unchanged_document_diagnostic_report) => DocumentDiagnosticReport::Unchanged(
-                RelatedUnchangedDocumentDiagnosticReport { related_documents: None, unchanged_document_diagnostic_report },
-            ),
+            Answer::Full(full_document_diagnostic_report) => {
+                DocumentDiagnosticReport::Full(RelatedFullDocumentDiagnosticReport {
+                    related_documents: None,
+                    full_document_diagnostic_report,
+                })
+            }
+            Answer::Unchanged(unchanged_document_diagnostic_report) => {
+                DocumentDiagnosticReport::Unchanged(RelatedUnchangedDocumentDiagnosticReport {
+                    related_documents: None,
+                    unchanged_document_diagnostic_report,
+                })
+            }
         };
         Ok(report.into())
     }
 
-    pub(in crate::lsp) async fn pull_workspace(&self, params: WorkspaceDiagnosticParams) -> Result<WorkspaceDiagnosticReportResult> {
+    pub(in crate::lsp) async fn pull_workspace(
+        &self,
+        params: WorkspaceDiagnosticParams,
+    ) -> Result<WorkspaceDiagnosticReportResult> {
         self.indexed().await;
-        let items = self.in_background(|server| server.workspace_items(params.previous_result_ids)).await?;
+        let items =
+            self.in_background(|server| server.workspace_items(params.previous_result_ids)).await?;
         Ok(WorkspaceDiagnosticReport { items }.into())
     }
 
     /// The files that have diagnostics, or had some when the client last asked.
-    fn workspace_items(&self, previous: Vec<PreviousResultId>) -> Vec<WorkspaceDocumentDiagnosticReport> {
-        let mut files: FxHashMap<_, _> = self.publisher.flagged().into_iter().map(|path| (path, None)).collect();
-        files.extend(previous.into_iter().filter_map(|it| Some((self.path(&it.uri)?, Some(it.value)))));
+    fn workspace_items(
+        &self,
+        previous: Vec<PreviousResultId>,
+    ) -> Vec<WorkspaceDocumentDiagnosticReport> {
+        let mut files: FxHashMap<_, _> =
+            self.publisher.flagged().into_iter().map(|path| (path, None)).collect();
+        files.extend(
+            previous.into_iter().filter_map(|it| Some((self.path(&it.uri)?, Some(it.value)))),
+        );
         let item = |(path, previous_id): (std::path::PathBuf, _)| {
             let report = self.shown_report(&path).unwrap_or_default();
             let (uri, version) = (self.uri(&path), report.version.map(i64::from));
             match Answer::new(report, previous_id) {
                 Answer::Full(full_document_diagnostic_report) => {
-                    WorkspaceFullDocumentDiagnosticReport { uri, version, full_document_diagnostic_report }.into()
+                    WorkspaceFullDocumentDiagnosticReport {
+                        uri,
+                        version,
+                        full_document_diagnostic_report,
+                    }
+                    .into()
                 }
                 Answer::Unchanged(unchanged_document_diagnostic_report) => {
-                    WorkspaceUnchangedDocumentDiagnosticReport { uri, version, unchanged_document_diagnostic_report }.into()
+                    WorkspaceUnchangedDocumentDiagnosticReport {
+                        uri,
+                        version,
+                        unchanged_document_diagnostic_report,
+                    }
+                    .into()
                 }
             }
         };

@@ -45,7 +45,9 @@ impl Publisher {
 
     fn is_related_to_open_file(&self, path: &Path) -> bool {
         let records = self.records.lock().unwrap();
-        records.values().any(|record| record.version.is_some() && record.related.iter().any(|other| other == path))
+        records.values().any(|record| {
+            record.version.is_some() && record.related.iter().any(|other| other == path)
+        })
     }
 
     fn ticket(&self) -> u64 {
@@ -88,7 +90,11 @@ impl Server {
         let is_pulled = self.terms().pulls_only || (self.terms().pulls && version.is_some());
         let is_blank = version.is_none() && diagnostics.is_empty();
         let push = |uri, diagnostics, version| {
-            self.output.notify::<PublishDiagnostics>(PublishDiagnosticsParams { uri, diagnostics, version });
+            self.output.notify::<PublishDiagnostics>(PublishDiagnosticsParams {
+                uri,
+                diagnostics,
+                version,
+            });
         };
 
         let mut records = self.publisher.records.lock().unwrap();
@@ -101,7 +107,8 @@ impl Server {
             None if is_blank => return Change::default(),
             _ => {}
         }
-        let (old_uri, old_related) = records.remove(path).map(|old| (old.pushed, old.related)).unwrap_or_default();
+        let (old_uri, old_related) =
+            records.remove(path).map(|old| (old.pushed, old.related)).unwrap_or_default();
         let uri = (!is_pulled && !is_blank).then(|| self.uri(path));
         if let Some(old_uri) = old_uri.filter(|old_uri| uri.as_ref() != Some(old_uri)) {
             push(old_uri, Vec::new(), None);
@@ -110,7 +117,8 @@ impl Server {
         if let Some(uri) = uri {
             push(uri, diagnostics, version);
         }
-        let change = Change { needs_pull: is_pulled, related: [old_related, related.clone()].concat() };
+        let change =
+            Change { needs_pull: is_pulled, related: [old_related, related.clone()].concat() };
         if !is_blank {
             records.insert(path.into(), Record { ticket, version, fingerprint, related, pushed });
         }

@@ -100,17 +100,19 @@ impl Message {
 /// Each invalid byte becomes one `?`, so that columns stay right in every position encoding.
 fn as_utf8(bytes: &[u8]) -> String {
     let chunks = bytes.utf8_chunks();
-    chunks.flat_map(|chunk| [Cow::from(chunk.valid()), "?".repeat(chunk.invalid().len()).into()]).collect()
+    chunks
+        .flat_map(|chunk| [Cow::from(chunk.valid()), "?".repeat(chunk.invalid().len()).into()])
+        .collect()
 }
 
 /// Replaces each `\uD800`-style escape that lacks its other half with U+FFFD.
 fn without_lone_surrogates(json: &str) -> String {
-    let unit_at = |at: usize| {
-        u16::from_str_radix(json.get(at..at + 6)?.strip_prefix("\\u")?, 16).ok()
-    };
+    let unit_at =
+        |at: usize| u16::from_str_radix(json.get(at..at + 6)?.strip_prefix("\\u")?, 16).ok();
     let mut repaired = json.to_owned();
     let mut from = 0;
-    while let Some(found) = json.as_bytes().get(from..).and_then(|rest| memchr::memchr(b'\\', rest)) {
+    while let Some(found) = json.as_bytes().get(from..).and_then(|rest| memchr::memchr(b'\\', rest))
+    {
         let at = from + found;
         from = at + 2;
         match (unit_at(at), unit_at(at + 6)) {

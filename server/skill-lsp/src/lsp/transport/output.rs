@@ -49,7 +49,8 @@ impl Output {
         #[cfg(unix)]
         let stdout = std::os::fd::AsFd::as_fd(&io::stdout()).try_clone_to_owned()?;
         #[cfg(windows)]
-        let stdout = std::os::windows::io::AsHandle::as_handle(&io::stdout()).try_clone_to_owned()?;
+        let stdout =
+            std::os::windows::io::AsHandle::as_handle(&io::stdout()).try_clone_to_owned()?;
         Ok(Self::new(stdout.into()))
     }
 
@@ -67,7 +68,8 @@ impl Output {
     }
 
     pub(super) fn send(self: &Arc<Self>, message: &impl Serialize) {
-        let body = self.spellings.restore(serde_json::to_string(message).expect("messages are JSON"));
+        let body =
+            self.spellings.restore(serde_json::to_string(message).expect("messages are JSON"));
         let frame = format!("Content-Length: {}\r\n\r\n{body}", body.len());
         let mut rest = frame.as_bytes();
 

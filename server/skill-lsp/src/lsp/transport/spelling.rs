@@ -23,7 +23,9 @@ impl Spellings {
             Value::Object(fields) => {
                 for (key, value) in fields {
                     match value {
-                        Value::String(uri) if key == "uri" || key.ends_with("Uri") => self.escape(uri),
+                        Value::String(uri) if key == "uri" || key.ends_with("Uri") => {
+                            self.escape(uri)
+                        }
                         // A command's first argument is its document.
                         Value::Array(items) if key == "arguments" => {
                             if let Some(Value::String(uri)) = items.first_mut() {
