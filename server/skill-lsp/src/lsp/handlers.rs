@@ -4,11 +4,15 @@ use tower_lsp_server::jsonrpc::Result;
 use tower_lsp_server::ls_types::*;
 use tower_lsp_server::{LanguageServer, LspServiceBuilder};
 
-use super::Server;
+use super::{Server, features};
 
 /// Adds the methods that are not in the protocol.
 pub fn routes(service: LspServiceBuilder<Server>) -> LspServiceBuilder<Server> {
     service
+        .custom_method("skill-lsp/render", Server::render)
+        .custom_method("skill-lsp/preview", Server::preview)
+        .custom_method("skill-lsp/runShell", Server::run_shell)
+        .custom_method("skill-lsp/project", Server::project)
 }
 
 fn capabilities(server: &Server) -> ServerCapabilities {
@@ -16,8 +20,29 @@ fn capabilities(server: &Server) -> ServerCapabilities {
         code_action_kinds: Some(vec![CodeActionKind::QUICKFIX, CodeActionKind::SOURCE_FIX_ALL]),
         ..CodeActionOptions::default()
     };
+    let completion = CompletionOptions {
+        trigger_characters: Some(["$", "{", "/", "@", "("].map(String::from).into()),
+        ..CompletionOptions::default()
+    };
+    let tokens = SemanticTokensOptions {
+        legend: features::token_legend(),
+        full: Some(SemanticTokensFullOptions::Bool(true)),
+        ..SemanticTokensOptions::default()
+    };
+    let commands = ExecuteCommandOptions {
+        commands: vec![features::SET_ARGUMENTS.into()],
+        ..ExecuteCommandOptions::default()
+    };
     ServerCapabilities {
         code_action_provider: Some(code_actions.into()),
+        code_lens_provider: Some(CodeLensOptions { resolve_provider: None }),
+        completion_provider: Some(completion),
+        document_symbol_provider: Some(OneOf::Left(true)),
+        execute_command_provider: Some(commands),
+        hover_provider: Some(true.into()),
+        inlay_hint_provider: Some(OneOf::Left(true)),
+        semantic_tokens_provider: Some(tokens.into()),
+        workspace_symbol_provider: Some(OneOf::Left(true)),
         ..server.core_capabilities()
     }
 }
@@ -90,5 +115,46 @@ impl LanguageServer for Server {
         Ok(self.with_file(&params.text_document.uri, |file| {
             Some(self.quick_fixes(file, &params).into_iter().map(Into::into).collect())
         }))
+    }
+
+    async fn hover(&self, params: HoverParams) -> Result<Option<Hover>> {
+        Ok(self.hover_at(&params.text_document_position_params))
+    }
+
+    async fn completion(&self, params: CompletionParams) -> Result<Option<CompletionResponse>> {
+        Ok(self.complete(params.text_document_position).await?.map(Into::into))
+    }
+
+    async fn semantic_tokens_full(
+        &self,
+        params: SemanticTokensParams,
+    ) -> Result<Option<SemanticTokensResult>> {
+        Ok(self.tokens(&params.text_document.uri).map(Into::into))
+    }
+
+    async fn inlay_hint(&self, params: InlayHintParams) -> Result<Option<Vec<InlayHint>>> {
+        Ok(self.hints(&params))
+    }
+
+    async fn code_lens(&self, params: CodeLensParams) -> Result<Option<Vec<CodeLens>>> {
+        self.lenses(&params.text_document.uri).await
+    }
+
+    async fn document_symbol(
+        &self,
+        params: DocumentSymbolParams,
+    ) -> Result<Option<DocumentSymbolResponse>> {
+        Ok(self.outline(&params.text_document.uri))
+    }
+
+    async fn symbol(
+        &self,
+        params: WorkspaceSymbolParams,
+    ) -> Result<Option<WorkspaceSymbolResponse>> {
+        Ok(Some(WorkspaceSymbolResponse::Flat(self.search(params.query).await?)))
+    }
+
+    async fn execute_command(&self, params: ExecuteCommandParams) -> Result<Option<LSPAny>> {
+        self.execute(params).map(|()| None)
     }
 }

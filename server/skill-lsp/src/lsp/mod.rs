@@ -6,6 +6,7 @@
 mod buffer;
 mod code_actions;
 mod diagnostics;
+mod features;
 mod file;
 mod handlers;
 mod indexer;

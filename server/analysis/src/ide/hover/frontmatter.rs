@@ -1,0 +1,134 @@
+//! In the frontmatter: the whole invocation, the listing entry, or what a key does.
+
+use skill_lsp_syntax::{Span, js};
+
+use super::{each_harness, each_invocation, readings, sample_note};
+use crate::Document;
+use crate::harness::FieldSpec;
+use crate::ide::standing::{Standing, short_path, usage};
+use crate::ide::{Markup, fields, preview, sample};
+use crate::render::{Invocation, Outcome};
+use crate::wording::{code, count, list, near_miss, thousands};
+
+pub(super) fn hover(
+    document: &Document<'_>,
+    offset: usize,
+    chosen: Option<&str>,
+) -> Option<(Span, Markup)> {
+    let outline = document.outline();
+    if let Some(opener) = outline.opener.filter(|opener| opener.touches(offset)) {
+        return Some((opener, invocation(document, chosen)));
+    }
+    let whole = |entry: &skill_lsp_syntax::outline::Entry| {
+        Span::new(entry.key.start, entry.value.end.max(entry.key.end))
+    };
+    let entry = outline.entries.iter().find(|entry| whole(entry).touches(offset))?;
+    let key = entry.key.text(document.text);
+    let markup = match (key, fields::spec(document, key)) {
+        ("name", Some(_)) => invocation(document, chosen),
+        ("name", None) => key_docs(document, key).then(invocation(document, chosen)),
+        ("description" | "when_to_use", Some(_)) => each_harness(&readings(document), listing),
+        _ => key_docs(document, key),
+    };
+    Some((if entry.key.touches(offset) { entry.key } else { whole(entry) }, markup))
+}
+
+fn invocation(document: &Document<'_>, chosen: Option<&str>) -> Markup {
+    let (readings, arguments) = (readings(document), sample::arguments(document, chosen));
+    if let [only] = &readings[..]
+        && let Some(rejection) = super::rejection(only)
+    {
+        return rejection;
+    }
+    let loaded = readings.iter().filter(|reading| reading.summary().identity.rejected.is_none());
+    let invokers = loaded.fold(Markup::default(), |all, reading| all.prose(invokers(reading)));
+    invokers
+        .then(sample_note(document, &arguments, chosen.is_some()))
+        .then(each_invocation(&readings, &arguments, prompt))
+}
+
+fn invokers(reading: &Document<'_>) -> String {
+    let standing = Standing::of(reading);
+    let (title, noun) = (reading.facts().title, reading.place.role.noun());
+    let mut text = format!(
+        "{}: in {title}, {} can invoke this {noun}",
+        code(&usage(reading)),
+        standing.invokers()
+    );
+    if standing.conditional {
+        text += ", once the model has touched a file that matches `paths`";
+    }
+    if let Some(winner) = standing.shadowed_by {
+        text += &format!(". It is shadowed by {}", code(&short_path(reading, &winner.path)));
+    }
+    text + "."
+}
+
+fn prompt(reading: &Document<'_>, invocation: &Invocation<'_>) -> Markup {
+    let markup = Markup::default();
+    match reading.harness().render(reading, invocation).outcome {
+        Outcome::Rendered(prompt) => {
+            let size = count(preview::estimate_tokens(&prompt.text), "token");
+            markup.prose(format!("The model receives about {size}:")).code("text", &prompt.text)
+        }
+        Outcome::Aborted { message, .. } => markup
+            .prose("The invocation aborts, and nothing reaches the model:")
+            .code("text", &message),
+        Outcome::NoPrompt(reason) | Outcome::UnknownCommand(Some(reason)) => {
+            markup.prose(format!("No prompt is sent: {}.", reason.trim_end_matches('.')))
+        }
+        Outcome::UnknownCommand(None) => markup.prose("No prompt is sent."),
+    }
+}
+
+fn listing(reading: &Document<'_>) -> Markup {
+    let (markup, summary) = (Markup::default(), reading.summary());
+    let is_lost = !reading.header().is_intact();
+    let markup = if is_lost { markup.prose("This frontmatter is not read.") } else { markup };
+    let Some(entry) = reading.harness().listing_entry(reading) else {
+        let markup = markup.prose(format!(
+            "The model's list has no entry for this {}.",
+            reading.place.role.noun()
+        ));
+        return if summary.identity.hidden_from_user || summary.description.is_empty() {
+            markup
+        } else {
+            markup.prose("Your menu shows:").code("text", &summary.description)
+        };
+    };
+    let markup = markup.prose("The model's list has this entry:").code("text", &entry);
+    markup.then(room(reading).map(|room| Markup::default().prose(room)).unwrap_or_default())
+}
+
+fn room(reading: &Document<'_>) -> Option<String> {
+    let (limit, summary) = (reading.facts().description_limit?, reading.summary());
+    let addition = summary.when_to_use.as_deref().map_or(0, |text| " - ".len() + js::length(text));
+    let used = js::length(&summary.description) + addition;
+    let size = format!("{} of {}", thousands(used), count(limit, "character"));
+    Some(match limit.checked_sub(used) {
+        Some(left) => format!("{size}: {} left.", thousands(left)),
+        None => format!("{size}: {} too many, so the end is cut.", thousands(used - limit)),
+    })
+}
+
+/// What a key does in the first of the file's harnesses that reads it, and which ones ignore it.
+fn key_docs(document: &Document<'_>, key: &str) -> Markup {
+    let readings = readings(document);
+    let (readers, others): (Vec<_>, Vec<_>) =
+        readings.iter().partition(|reading| fields::spec(reading, key).is_some());
+    let spec: Option<&FieldSpec> = readers.first().and_then(|reader| fields::spec(reader, key));
+    let markup = spec.map(fields::docs).unwrap_or_default();
+    if others.is_empty() {
+        return markup;
+    }
+    let titles = list(others.iter().map(|reading| reading.facts().title), "and");
+    let mut text = format!("{} has no effect in {titles}", code(key));
+    if others.iter().any(|reading| reading.facts().field(key).is_some()) {
+        text += ", in this kind of file";
+    }
+    let meant = near_miss(key, fields::specs(document).map(|spec| spec.key));
+    match meant.filter(|_| spec.is_none()) {
+        Some(meant) => markup.prose(format!("{text}. Did you mean `{meant}`?")),
+        None => markup.prose(text + "."),
+    }
+}
