@@ -1,0 +1,44 @@
+if vim.g.loaded_skill_lsp then
+  return
+end
+vim.g.loaded_skill_lsp = true
+
+local group = vim.api.nvim_create_augroup('skill_lsp', {})
+
+vim.api.nvim_create_user_command('SkillLsp', function(command)
+  require('skill_lsp.commands').run(command.args)
+end, {
+  nargs = '+',
+  desc = 'Preview a skill, set its arguments, list the project, or build the server',
+  complete = function(word, line)
+    return require('skill_lsp.commands').complete(word, line)
+  end,
+})
+
+vim.api.nvim_create_autocmd('LspAttach', {
+  group = group,
+  callback = function(event)
+    local client = vim.lsp.get_client_by_id(event.data.client_id)
+    if client and client.name == 'skill_lsp' and vim.g.skill_lsp_decorations ~= false then
+      vim.lsp.inlay_hint.enable(true, { bufnr = event.buf })
+      vim.lsp.codelens.enable(true, { bufnr = event.buf })
+    end
+  end,
+})
+
+vim.api.nvim_create_autocmd('PackChanged', {
+  group = group,
+  callback = function(event)
+    if event.data.kind == 'update' then
+      require('skill_lsp.server').rebuild_if_built_in(event.data.path)
+    end
+  end,
+})
+
+-- A query cannot see the text in front of a node.
+vim.treesitter.query.add_predicate('skill-lsp-after-bang?', function(match, _, source, predicate)
+  local row, column, offset = match[predicate[2]][1]:start()
+  local before = type(source) == 'string' and source:sub(math.max(offset - 1, 1), offset)
+    or vim.api.nvim_buf_get_text(source, row, math.max(column - 2, 0), row, column, {})[1]
+  return before:match('^%s?!$') ~= nil
+end, { force = true })

@@ -1,0 +1,54 @@
+import * as vscode from "vscode";
+import { PreviewPane } from "./preview/pane";
+import { Server } from "./server";
+import { ProjectTree } from "./tree";
+import { offerToSilenceValidator } from "./validator";
+
+let running: Server | undefined;
+
+export async function activate(context: vscode.ExtensionContext): Promise<void> {
+  const server = new Server(context);
+  const pane = new PreviewPane(server, context.extensionUri);
+  running = server;
+  context.subscriptions.push(
+    pane,
+    new ProjectTree(server),
+    offerToSilenceValidator(context.globalState),
+    // A code lens passes a string, the editor's title bar a Uri, the palette nothing.
+    vscode.commands.registerCommand("skill-lsp.showPreview", async (uri?: string | vscode.Uri) => {
+      const document = uri
+        ? await vscode.workspace.openTextDocument(vscode.Uri.parse(uri.toString()))
+        : vscode.window.activeTextEditor?.document;
+      if (document) pane.show(document);
+    }),
+    vscode.commands.registerCommand("skill-lsp.askArguments", () => askArguments(server)),
+    vscode.commands.registerCommand("skill-lsp.restart", () => server.restart()),
+    vscode.workspace.onDidChangeConfiguration(async (change) => {
+      if (change.affectsConfiguration("skill-lsp.server.path")) await server.restart();
+    }),
+  );
+  await server.restart();
+}
+
+export async function deactivate(): Promise<void> {
+  await running?.stop();
+}
+
+async function askArguments(server: Server): Promise<void> {
+  const editor = vscode.window.activeTextEditor;
+  if (!editor) return;
+  const { uri } = editor.document;
+  const textDocument = { uri: uri.toString() };
+  const { line, character } = editor.selection.active;
+  const preview = await server.preview({ textDocument, position: { line, character } });
+  if (!preview) {
+    void vscode.window.showInformationMessage("This file is not a skill or a command.");
+    return;
+  }
+  const text = await vscode.window.showInputBox({
+    title: "Sample arguments",
+    prompt: "What the user types after the name. Hovers and the preview use it.",
+    value: preview.arguments,
+  });
+  if (text !== undefined) await server.setArguments(uri, text);
+}
