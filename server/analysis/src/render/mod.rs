@@ -10,7 +10,7 @@ use skill_lsp_syntax::Span;
 
 use crate::harness::{Invoker, Verdict};
 use crate::place::Session;
-use crate::{Document, SourceFile, Workspace};
+use crate::{Document, Workspace};
 
 #[derive(Clone, Copy)]
 pub struct Invocation<'a> {
@@ -64,6 +64,8 @@ pub enum Outcome {
 pub enum AbortReason {
     Permission,
     Exit,
+    /// A field, such as an unknown `agent`, or configuration that keeps the project from opening.
+    Field,
 }
 
 /// An injected command, after substitution.
@@ -105,13 +107,14 @@ pub fn render_name(
     invocation: &Invocation<'_>,
 ) -> Rendering {
     let catalog = workspace.catalog(session);
+    if let Some(failure) = &catalog.failure {
+        let message = format!("The project does not open. {failure}");
+        return Outcome::Aborted { reason: AbortReason::Field, message }.into();
+    }
     let Some(entry) = catalog.resolve(name, invocation.by) else {
         return Outcome::UnknownCommand(None).into();
     };
-    match workspace.files().read(&entry.path) {
-        Ok(text) => SourceFile::at(workspace, &entry.path, &text, entry.place.clone())
-            .whole()
-            .render(invocation),
-        Err(error) => Outcome::UnknownCommand(Some(error.to_string())).into(),
-    }
+    entry
+        .with_document(workspace, |document| document.render(invocation))
+        .unwrap_or_else(|error| Outcome::UnknownCommand(Some(error.to_string())).into())
 }

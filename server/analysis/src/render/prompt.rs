@@ -8,6 +8,8 @@ pub struct Prompt {
     pub text: String,
     /// By start. A command's mark holds those of the arguments in it.
     pub marks: Vec<Mark>,
+    /// The files and folders whose contents go to the model with the text.
+    pub attached: Vec<std::path::PathBuf>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

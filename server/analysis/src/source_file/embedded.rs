@@ -209,7 +209,9 @@ impl Piece {
     /// `None` in the middle of a piece that is not a copy.
     fn file_offset(self, offset: usize) -> Option<usize> {
         match offset - self.text.start {
-            within if self.kind == Kind::Copied => Some(self.file.start + within.min(self.file.len())),
+            within if self.kind == Kind::Copied => {
+                Some(self.file.start + within.min(self.file.len()))
+            }
             0 => Some(self.file.start),
             within => (within == self.text.len()).then_some(self.file.end),
         }

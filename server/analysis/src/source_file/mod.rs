@@ -93,7 +93,8 @@ impl crate::catalog::Entry {
         let text = workspace.files().read(&self.path)?;
         let is_embedded = self.path.extension().is_some_and(|it| it == "json" || it == "jsonc");
         let role = if is_embedded { Role::HarnessConfig } else { self.place.role };
-        let file = SourceFile::at(workspace, &self.path, &text, Place { role, ..self.place.clone() });
+        let file =
+            SourceFile::at(workspace, &self.path, &text, Place { role, ..self.place.clone() });
         let namesakes = file.embedded().iter().filter(|part| part.place.id == self.place.id);
         let part = namesakes.rev().min_by_key(|part| part.map.line.abs_diff(self.line));
         Ok(read(&part.map_or_else(|| file.whole(), |part| file.open(part))))

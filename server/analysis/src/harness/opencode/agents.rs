@@ -22,7 +22,8 @@ pub(super) struct Agent {
 }
 
 pub(super) fn all(generation: &OpenCode, workspace: &Workspace, session: &Session) -> Vec<Agent> {
-    let shipped = |(name, is_subagent): (&str, _)| Agent { name: name.into(), path: None, is_subagent };
+    let shipped =
+        |(name, is_subagent): (&str, _)| Agent { name: name.into(), path: None, is_subagent };
     let mut agents = Vec::from(SHIPPED.map(shipped));
     for (source, scope) in discovery::sources(generation, workspace, session) {
         match source {
@@ -30,7 +31,13 @@ pub(super) fn all(generation: &OpenCode, workspace: &Workspace, session: &Sessio
             Source::Folder(folder) => {
                 let sections = ["agent", "agents", "mode", "modes"];
                 for (id, path) in discovery::markdown_files(workspace, &folder, &sections) {
-                    let place = Place { session: session.clone(), role: Role::Subagent, scope, id, plugin: None };
+                    let place = Place {
+                        session: session.clone(),
+                        role: Role::Subagent,
+                        scope,
+                        id,
+                        plugin: None,
+                    };
                     in_markdown(&mut agents, generation, workspace, &path, place);
                 }
             }
@@ -44,7 +51,9 @@ pub(crate) fn may_be_added(workspace: &Workspace, session: &Session) -> bool {
     const KEYS: [&str; 2] = ["plugin", "plugins"];
     let Some(generation) = OpenCode::of(session.harness) else { return false };
     discovery::sources(generation, workspace, session).iter().any(|(source, _)| match source {
-        Source::Folder(folder) => KEYS.iter().any(|key| workspace.files().is_folder(&folder.join(key))),
+        Source::Folder(folder) => {
+            KEYS.iter().any(|key| workspace.files().is_folder(&folder.join(key)))
+        }
         Source::Json(path) => config::load(workspace, path).is_some_and(|file| {
             let lists = KEYS.iter().filter_map(|key| file.find(&[key]));
             lists.flat_map(|list| json::items(&list.value)).next().is_some()
@@ -54,7 +63,8 @@ pub(crate) fn may_be_added(workspace: &Workspace, session: &Session) -> bool {
 
 /// Whether the agents that a command will meet are all known.
 pub(super) fn are_known_to(document: &Document<'_>) -> bool {
-    document.place.scope == Scope::Project && !may_be_added(document.workspace, &document.place.session)
+    document.place.scope == Scope::Project
+        && !may_be_added(document.workspace, &document.place.session)
 }
 
 fn in_json(agents: &mut Vec<Agent>, workspace: &Workspace, path: &Path) {

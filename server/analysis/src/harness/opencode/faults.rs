@@ -110,7 +110,11 @@ impl OpenCode {
 
     /// What an invalid command under this key costs.
     pub(super) fn cost_of_invalid(&self, section: Section) -> Effect {
-        if self.is_strict && section == Section::Singular { Effect::BreaksProject } else { Effect::Dropped }
+        if self.is_strict && section == Section::Singular {
+            Effect::BreaksProject
+        } else {
+            Effect::Dropped
+        }
     }
 }
 
@@ -139,7 +143,12 @@ pub(crate) fn in_fields(generation: &OpenCode, document: &Document<'_>) -> Vec<F
     faults
 }
 
-pub(super) fn wrong_type(text: &str, field: &Field, expected: Type, effect: Effect) -> Option<Fault> {
+pub(super) fn wrong_type(
+    text: &str,
+    field: &Field,
+    expected: Type,
+    effect: Effect,
+) -> Option<Fault> {
     let (actual, found) = match &field.value.value {
         Value::String(_) if is_date(field.value.span.text(text)) => (None, "a date"),
         Value::String(_) => (Some(Type::Text), "text"),
@@ -165,9 +174,9 @@ fn is_date(written: &str) -> bool {
 
 fn in_model(generation: &OpenCode, section: Section, field: &Field) -> Option<Fault> {
     let model = field.value.as_str().filter(|model| !model.contains("{env:"))?;
-    let has_provider = model.split_once('/').is_some_and(|(provider, name)| {
-        !provider.is_empty() && !name.is_empty()
-    });
+    let has_provider = model
+        .split_once('/')
+        .is_some_and(|(provider, name)| !provider.is_empty() && !name.is_empty());
     let (problem, effect) = match section {
         Section::Plural if has_provider => return None,
         Section::Plural => (Problem::ModelWithoutProvider(model.to_owned()), Effect::Dropped),

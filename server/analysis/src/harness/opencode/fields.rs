@@ -106,7 +106,8 @@ pub(super) fn summarize(generation: &OpenCode, document: &Document<'_>) -> Summa
     let description = document.field("description").and_then(|field| field.value.as_str());
     let name = document.field("name").filter(|_| generation.named_by_field);
     let guard = guard(document);
-    let fatal = faults::in_fields(generation, document).into_iter().find(|fault| fault.effect.is_fatal());
+    let fatal =
+        faults::in_fields(generation, document).into_iter().find(|fault| fault.effect.is_fatal());
     let rejected = match &document.header().status {
         Status::Rejected(error) if document.fields().0.is_empty() => {
             Some(format!("its frontmatter is not valid YAML: {}", error.message))

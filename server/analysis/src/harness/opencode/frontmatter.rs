@@ -14,8 +14,10 @@ pub(super) fn header(generation: &OpenCode, document: &Document<'_>) -> Header {
     }
     let text = document.text;
     let start = text.len() - text.strip_prefix('\u{feff}').unwrap_or(text).len();
-    let without_fields = |status, yaml| Header { status, yaml, body_start: start, ..Header::default() };
-    let Some((yaml, body_start)) = split(text, start).filter(|_| document.place.role != Role::HarnessConfig)
+    let without_fields =
+        |status, yaml| Header { status, yaml, body_start: start, ..Header::default() };
+    let Some((yaml, body_start)) =
+        split(text, start).filter(|_| document.place.role != Role::HarnessConfig)
     else {
         return without_fields(Status::Absent, None);
     };
@@ -60,7 +62,9 @@ fn split(text: &str, start: usize) -> Option<(Span, usize)> {
 fn fields(parsed: Result<Node, Error>) -> Result<Fields, Error> {
     let fields = parsed?.into_fields();
     match fields.repeated() {
-        Some(field) => Err(Error { span: field.key_span, message: "duplicated mapping key".into() }),
+        Some(field) => {
+            Err(Error { span: field.key_span, message: "duplicated mapping key".into() })
+        }
         None => Ok(fields),
     }
 }

@@ -19,9 +19,9 @@ use skill_lsp_syntax::template::Template;
 
 use super::{Facts, Grant, Harness, HarnessId, Header, Summary, Verdict};
 use crate::catalog::{Catalog, Listing};
-use crate::place::Session;
+use crate::place::{Role, Session};
 use crate::render::{Invocation, Prompt, Rendering};
-use crate::{Document, Workspace};
+use crate::{Document, Fix, Workspace};
 
 pub struct OpenCode {
     facts: &'static Facts,
@@ -161,5 +161,18 @@ impl Harness for OpenCode {
 
     fn listing(&self, _workspace: &Workspace, _session: &Session, catalog: &Catalog) -> Listing {
         listing::listing(self, catalog)
+    }
+
+    fn guard(&self, document: &Document<'_>) -> Option<Fix> {
+        const KEY: &str = "disable-model-invocation";
+        if document.place.role != Role::Skill {
+            return None;
+        }
+        if self.facts.field(KEY).is_some() {
+            let edit = document.outline().set(document.text, KEY, "true");
+            return Some(Fix::unsafe_(format!("Add `{KEY}: true`"), [edit]));
+        }
+        let name = document.summary().identity.label.as_ref().unwrap_or(&document.place.id);
+        deny_skill(document.workspace, &document.place.session, name)
     }
 }

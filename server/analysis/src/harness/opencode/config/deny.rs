@@ -16,7 +16,8 @@ use crate::{FileChange, Fix, Workspace};
 pub(crate) fn deny_skill(workspace: &Workspace, session: &Session, name: &str) -> Option<Fix> {
     let generation = OpenCode::of(session.harness)?;
     let files = config_files(workspace, session);
-    let is_denied = |roots: Vec<&Node>| Permissions::new(generation, roots.into_iter()).denier()(name);
+    let is_denied =
+        |roots: Vec<&Node>| Permissions::new(generation, roots.into_iter()).denier()(name);
     if is_denied(files.iter().filter_map(|file| file.root()).collect()) {
         return None;
     }
@@ -48,7 +49,8 @@ fn new_file(name: &str) -> String {
 
 fn with_rule(file: &ConfigFile, name: &str) -> Option<String> {
     file.json.error.is_none().then_some(())?;
-    let text = if file.root().is_some() { file.text.to_string() } else { format!("{}{{}}", file.text) };
+    let text =
+        if file.root().is_some() { file.text.to_string() } else { format!("{}{{}}", file.text) };
     set_last(text, &["permission", "skill", name], 0)
 }
 
@@ -96,7 +98,8 @@ mod tests {
     use super::*;
     use crate::fixture::Fixture;
 
-    const SKILL: &str = "//- .opencode/skills/ship/SKILL.md\n---\nname: ship\ndescription: Ships\n---\n";
+    const SKILL: &str =
+        "//- .opencode/skills/ship/SKILL.md\n---\nname: ship\ndescription: Ships\n---\n";
 
     /// The last file after the fix, which must hide the skill.
     fn denied(files: &str) -> Option<String> {
@@ -115,10 +118,22 @@ mod tests {
     #[test]
     fn the_rule_goes_where_it_wins() {
         for (before, after) in [
-            ("{\n  \"a\": 1 // one\n}", "{\n  \"a\": 1, // one\n  \"permission\": { \"skill\": { \"ship\": \"deny\" } }\n}"),
-            (r#"{"permission": {"skill": "ask"}}"#, r#"{"permission": {"skill": { "*": "ask", "ship": "deny" }}}"#),
-            (r#"{"permission": {"skill": {"ship": "deny", "*": "allow"}}}"#, r#"{"permission": {"skill": {"*": "allow", "ship": "deny"}}}"#),
-            (r#"{"permission": {"skill": {}, "*": "ask"}}"#, r#"{"permission": {"*": "ask", "skill": {"ship": "deny"}}}"#),
+            (
+                "{\n  \"a\": 1 // one\n}",
+                "{\n  \"a\": 1, // one\n  \"permission\": { \"skill\": { \"ship\": \"deny\" } }\n}",
+            ),
+            (
+                r#"{"permission": {"skill": "ask"}}"#,
+                r#"{"permission": {"skill": { "*": "ask", "ship": "deny" }}}"#,
+            ),
+            (
+                r#"{"permission": {"skill": {"ship": "deny", "*": "allow"}}}"#,
+                r#"{"permission": {"skill": {"*": "allow", "ship": "deny"}}}"#,
+            ),
+            (
+                r#"{"permission": {"skill": {}, "*": "ask"}}"#,
+                r#"{"permission": {"*": "ask", "skill": {"ship": "deny"}}}"#,
+            ),
         ] {
             assert_eq!(denied(&format!("//- opencode.jsonc\n{before}")).unwrap(), after);
         }

@@ -8,7 +8,11 @@ use crate::Workspace;
 use crate::harness::opencode::OpenCode;
 use crate::harness::opencode::faults::{Effect, Fault, Problem, Type, wrong_type};
 
-pub(crate) fn faults(generation: &OpenCode, workspace: &Workspace, file: &ConfigFile) -> Vec<Fault> {
+pub(crate) fn faults(
+    generation: &OpenCode,
+    workspace: &Workspace,
+    file: &ConfigFile,
+) -> Vec<Fault> {
     let strict_or = |effect| if generation.is_strict { Effect::BreaksProject } else { effect };
     let mut faults = Vec::new();
     if let Some(error) = &file.json.error {
@@ -18,12 +22,15 @@ pub(crate) fn faults(generation: &OpenCode, workspace: &Workspace, file: &Config
     let Some(root) = &file.json.root else { return faults };
     faults.extend(missing_files(workspace, file, strict_or(Effect::Ignored)));
     faults.extend(unknown_actions(&file.text, root, strict_or(Effect::Ignored)));
-    if let Some(list) = json::find(root, &["permissions"]).filter(|_| !generation.reads_permission_list) {
+    if let Some(list) =
+        json::find(root, &["permissions"]).filter(|_| !generation.reads_permission_list)
+    {
         let effect = Effect::BreaksProject;
         faults.push(Fault { span: list.key_span, problem: Problem::PermissionList, effect });
     }
     for section in Section::ALL {
-        let (member, effect) = (json::find(root, &[section.key()]), generation.cost_of_invalid(section));
+        let (member, effect) =
+            (json::find(root, &[section.key()]), generation.cost_of_invalid(section));
         faults.extend(member.and_then(|it| wrong_type(&file.text, it, Type::Object, effect)));
     }
     faults.extend(super::commands(root).filter_map(|(section, command)| {
@@ -50,7 +57,11 @@ fn missing_files(workspace: &Workspace, file: &ConfigFile, effect: Effect) -> Ve
             && !target.contains("{env:")
             && !workspace.files().is_file(&super::included_path(workspace, &file.path, target))
     });
-    let fault = |(span, target): (_, &str)| Fault { span, problem: Problem::MissingFile(target.into()), effect };
+    let fault = |(span, target): (_, &str)| Fault {
+        span,
+        problem: Problem::MissingFile(target.into()),
+        effect,
+    };
     missing.map(fault).collect()
 }
 
@@ -61,7 +72,8 @@ fn unknown_actions(text: &str, root: &Node, effect: Effect) -> Vec<Fault> {
         _ => std::slice::from_ref(skill),
     };
     let is_known = |action: &str| permission::ACTIONS.contains(&action) || action.contains("env:");
-    let unknown = rules.iter().map(|rule| &rule.value).filter(|value| !value.as_str().is_some_and(is_known));
+    let unknown =
+        rules.iter().map(|rule| &rule.value).filter(|value| !value.as_str().is_some_and(is_known));
     let fault = |value: &Node| {
         let action = value.as_str().unwrap_or(value.span.text(text));
         Fault { span: value.span, problem: Problem::UnknownAction(action.into()), effect }

@@ -62,7 +62,9 @@ pub(crate) fn rules(root: &Node) -> Vec<Rule<'_>> {
     }
     if let Some(permission) = json::find(root, &["permission"]) {
         rules.extend(rule("*", permission));
-        for tool in json::members(&permission.value).iter().filter(|tool| matches(&tool.key, "skill")) {
+        for tool in
+            json::members(&permission.value).iter().filter(|tool| matches(&tool.key, "skill"))
+        {
             rules.extend(rule("*", tool));
             rules.extend(json::members(&tool.value).iter().filter_map(|it| rule(&it.key, it)));
         }
@@ -81,7 +83,11 @@ fn rule<'n>(pattern: &'n str, member: &'n Field) -> Option<Rule<'n>> {
 fn listed_rule(item: &Node) -> Option<Rule<'_>> {
     let text = |key| json::find(item, &[key])?.value.as_str();
     let member = json::find(item, &["resource"])?;
-    matches(text("action")?, "skill").then_some(Rule { pattern: text("resource")?, action: text("effect")?, member })
+    matches(text("action")?, "skill").then_some(Rule {
+        pattern: text("resource")?,
+        action: text("effect")?,
+        member,
+    })
 }
 
 /// `*` stands for any text, and `?` for one character.

@@ -123,7 +123,9 @@ impl Found<'_> {
         catalog.clash = if generation.layout.skills_race { Clash::Race } else { Clash::Precedence };
         let layout = &generation.layout;
         catalog.shipped.extend(layout.shipped_skills.iter().map(|&name| (name, Shipped::Skill)));
-        catalog.shipped.extend(layout.shipped_commands.iter().map(|&name| (name, Shipped::Command)));
+        catalog
+            .shipped
+            .extend(layout.shipped_commands.iter().map(|&name| (name, Shipped::Command)));
         let agents = agents::all(generation, workspace, session).into_iter();
         catalog.agents = agents.map(|agent| Agent { name: agent.name, path: agent.path }).collect();
         offer(generation, workspace, session, &mut catalog);
@@ -133,7 +135,10 @@ impl Found<'_> {
 
 /// Keeps the strongest of the entries that are one file under one name, as a linked skill is.
 /// Returns the others' paths, each with the index of the entry that stands for it.
-fn without_links(workspace: &Workspace, entries: Vec<Entry>) -> (Vec<Entry>, Vec<(usize, PathBuf)>) {
+fn without_links(
+    workspace: &Workspace,
+    entries: Vec<Entry>,
+) -> (Vec<Entry>, Vec<(usize, PathBuf)>) {
     let real = |entry: &Entry| workspace.files().canonical(&entry.path);
     let (mut kept, mut links) = (Vec::<Entry>::with_capacity(entries.len()), Vec::new());
     let mut namesakes = FxHashMap::<_, Vec<usize>>::default();

@@ -72,9 +72,13 @@ pub fn personal_folder(workspace: &Workspace) -> Option<PathBuf> {
 }
 
 /// `cwd` and the folders above it, up to the root of its repository if it is in one.
-pub fn up_to_repository<'p>(workspace: &Workspace, cwd: &'p Path) -> impl Iterator<Item = &'p Path> + use<'p> {
+pub fn up_to_repository<'p>(
+    workspace: &Workspace,
+    cwd: &'p Path,
+) -> impl Iterator<Item = &'p Path> + use<'p> {
     let root = workspace.repository(cwd);
-    cwd.ancestors().take_while(move |folder| root.as_ref().is_none_or(|root| folder.starts_with(root)))
+    cwd.ancestors()
+        .take_while(move |folder| root.as_ref().is_none_or(|root| folder.starts_with(root)))
 }
 
 /// From the outermost to `cwd`.
@@ -88,7 +92,11 @@ fn project_folders<'p>(layout: &Layout, workspace: &Workspace, cwd: &'p Path) ->
     folders
 }
 
-pub fn sources(generation: &OpenCode, workspace: &Workspace, session: &Session) -> Vec<(Source, Scope)> {
+pub fn sources(
+    generation: &OpenCode,
+    workspace: &Workspace,
+    session: &Session,
+) -> Vec<(Source, Scope)> {
     let json_in = |folder: &Path| config::paths_in(folder).map(Source::Json);
     let all_in = |folder: PathBuf| json_in(&folder).into_iter().chain([Source::Folder(folder)]);
     if let Some(collection) = session.collection() {
@@ -134,24 +142,38 @@ pub(crate) fn config_files(workspace: &Workspace, session: &Session) -> Vec<Arc<
     sources(generation, workspace, session).into_iter().filter_map(load).collect()
 }
 
-pub(super) fn skill_roots(generation: &OpenCode, workspace: &Workspace, session: &Session) -> Vec<(PathBuf, Scope)> {
+pub(super) fn skill_roots(
+    generation: &OpenCode,
+    workspace: &Workspace,
+    session: &Session,
+) -> Vec<(PathBuf, Scope)> {
     let mut roots = foreign_roots(&generation.layout, workspace, session);
     let mut configured = Vec::new();
     for (source, scope) in sources(generation, workspace, session) {
         match source {
-            Source::Folder(folder) => roots.extend(["skill", "skills"].map(|name| (folder.join(name), scope))),
+            Source::Folder(folder) => {
+                roots.extend(["skill", "skills"].map(|name| (folder.join(name), scope)))
+            }
             Source::Json(path) => {
                 let Some(file) = config::load(workspace, &path) else { continue };
-                let Some(list) = file.find(&["skills", "paths"]).or(file.find(&["skills"])) else { continue };
+                let Some(list) = file.find(&["skills", "paths"]).or(file.find(&["skills"])) else {
+                    continue;
+                };
                 let paths = json::items(&list.value).iter().filter_map(|item| item.as_str());
-                configured.extend(paths.map(|path| (config::resolve(workspace, &session.cwd, path), scope)));
+                configured.extend(
+                    paths.map(|path| (config::resolve(workspace, &session.cwd, path), scope)),
+                );
             }
         }
     }
     distinct(roots.into_iter().chain(configured))
 }
 
-fn foreign_roots(layout: &Layout, workspace: &Workspace, session: &Session) -> Vec<(PathBuf, Scope)> {
+fn foreign_roots(
+    layout: &Layout,
+    workspace: &Workspace,
+    session: &Session,
+) -> Vec<(PathBuf, Scope)> {
     if session.collection().is_some() {
         return Vec::new();
     }
@@ -162,7 +184,9 @@ fn foreign_roots(layout: &Layout, workspace: &Workspace, session: &Session) -> V
     let home = workspace.environment().home.as_deref().map(|home| (home, Scope::Personal));
     let folders = home.into_iter().chain(projects.into_iter().map(|it| (it, Scope::Project)));
     let mut roots: Vec<_> = folders
-        .flat_map(|(folder, scope)| FOREIGN_FOLDERS.map(|name| (name, folder.join(name).join("skills"), scope)))
+        .flat_map(|(folder, scope)| {
+            FOREIGN_FOLDERS.map(|name| (name, folder.join(name).join("skills"), scope))
+        })
         .collect();
     if !layout.outer_wins {
         roots.sort_by_key(|(name, ..)| FOREIGN_FOLDERS.iter().position(|other| other == name));

@@ -28,7 +28,9 @@ pub fn files(workspace: &Workspace, root: &Path, enters: impl Fn(&str) -> bool) 
             let path = folder.join(&*entry.name);
             match entry.kind {
                 EntryKind::File => files.push(path),
-                EntryKind::Folder if enters(&entry.name) && (!entry.is_link || is_new(&path)) => folders.push(path),
+                EntryKind::Folder if enters(&entry.name) && (!entry.is_link || is_new(&path)) => {
+                    folders.push(path)
+                }
                 _ => {}
             }
         }
@@ -37,7 +39,11 @@ pub fn files(workspace: &Workspace, root: &Path, enters: impl Fn(&str) -> bool) 
 }
 
 /// The Markdown files below each of `sections` of a folder, each with its name, as in `team/review`.
-pub fn markdown_files(workspace: &Workspace, folder: &Path, sections: &[&str]) -> Vec<(String, PathBuf)> {
+pub fn markdown_files(
+    workspace: &Workspace,
+    folder: &Path,
+    sections: &[&str],
+) -> Vec<(String, PathBuf)> {
     let mut found = Vec::new();
     for root in sections.iter().map(|section| folder.join(section)) {
         let from = found.len();
@@ -57,10 +63,17 @@ pub(super) fn skills(
     root: &Path,
     skipped: &mut Vec<Skipped>,
 ) -> Vec<(String, PathBuf)> {
-    let mut files = files(workspace, root, |name| name != ".git" && !layout.skipped_folders.contains(&name));
-    files.retain(|path| name_of(path) == SKILL_FILE || (layout.flat_skills && path.parent() == Some(root)));
+    let mut files =
+        files(workspace, root, |name| name != ".git" && !layout.skipped_folders.contains(&name));
+    files.retain(|path| {
+        name_of(path) == SKILL_FILE || (layout.flat_skills && path.parent() == Some(root))
+    });
     files.sort_unstable_by(|a, b| a.as_os_str().cmp(b.as_os_str()));
-    let skill_folders: FxHashSet<_> = files.iter().filter(|path| name_of(path) == SKILL_FILE).filter_map(|path| path.parent()).collect();
+    let skill_folders: FxHashSet<_> = files
+        .iter()
+        .filter(|path| name_of(path) == SKILL_FILE)
+        .filter_map(|path| path.parent())
+        .collect();
     let mut found = Vec::new();
     for path in &files {
         let name = match name_of(path) {
@@ -76,20 +89,31 @@ pub(super) fn skills(
     found
 }
 
-fn why_skipped(layout: &Layout, root: &Path, path: &Path, skill_folders: &FxHashSet<&Path>) -> Option<Skipped> {
+fn why_skipped(
+    layout: &Layout,
+    root: &Path,
+    path: &Path,
+    skill_folders: &FxHashSet<&Path>,
+) -> Option<Skipped> {
     let skip = |reason: String, cause, is_fault| {
         Some(Skipped { name: String::new(), path: path.to_owned(), reason, cause, is_fault })
     };
     let depth = path.strip_prefix(root).ok()?.components().count() - 1;
     let is_foreign = root.parent().is_some_and(|folder| FOREIGN_FOLDERS.contains(&name_of(folder)));
-    let hidden = path.ancestors().skip(1).take(depth).map(name_of).find(|name| name.starts_with('.'));
+    let hidden =
+        path.ancestors().skip(1).take(depth).map(name_of).find(|name| name.starts_with('.'));
     if let Some(hidden) = hidden.filter(|_| !(is_foreign && layout.hidden_folders_elsewhere)) {
         return skip(format!("it is in the hidden folder {}", code(hidden)), None, false);
     }
     let own = usize::from(name_of(path) == SKILL_FILE);
     let above = path.ancestors().skip(1).take(depth + 1).skip(own);
-    if let Some(outer) = above.filter(|folder| layout.stops_at_skill && skill_folders.contains(folder)).last() {
-        let reason = format!("the search stops at {}, which has a `SKILL.md` of its own", code(name_of(outer)));
+    if let Some(outer) =
+        above.filter(|folder| layout.stops_at_skill && skill_folders.contains(folder)).last()
+    {
+        let reason = format!(
+            "the search stops at {}, which has a `SKILL.md` of its own",
+            code(name_of(outer))
+        );
         // Inside another skill it is more likely a sample than a skill.
         return skip(reason, Some(outer.join(SKILL_FILE)), outer == root && own == 1);
     }

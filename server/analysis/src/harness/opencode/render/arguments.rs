@@ -16,7 +16,8 @@ pub fn split(typed: &str) -> Vec<&str> {
     while let Some(first) = rest.chars().next() {
         let after = if !QUOTES.contains(&first) {
             let plain = || rest.find(|c| js::is_space(c) || QUOTES.contains(&c));
-            let (word, after) = rest.split_at(image_length(rest).or_else(plain).unwrap_or(rest.len()));
+            let (word, after) =
+                rest.split_at(image_length(rest).or_else(plain).unwrap_or(rest.len()));
             words.push(word);
             after
         } else if let Some((word, after)) = rest[1..].split_once(first) {
@@ -32,10 +33,12 @@ pub fn split(typed: &str) -> Vec<&str> {
 
 /// The length of the `[Image 1]` that `text` starts with. It stands for a pasted picture.
 fn image_length(text: &str) -> Option<usize> {
-    let (_, rest) = text.split_at_checked(6).filter(|(start, _)| start.eq_ignore_ascii_case("[image"))?;
+    let (_, rest) =
+        text.split_at_checked(6).filter(|(start, _)| start.eq_ignore_ascii_case("[image"))?;
     let number = js::trim_start(rest);
     let after = number.trim_start_matches(|c: char| c.is_ascii_digit());
-    let is_image = after.len() < number.len() && number.len() < rest.len() && after.starts_with(']');
+    let is_image =
+        after.len() < number.len() && number.len() < rest.len() && after.starts_with(']');
     is_image.then(|| text.len() - after.len() + 1)
 }
 
@@ -53,7 +56,9 @@ pub(super) fn substitute(generation: &OpenCode, prompt: &mut Prompt, typed: &str
     };
     let (words, highest) = (split(typed), placeholders.iter().filter_map(position).max());
     let values = placeholders.iter().filter_map(|placeholder| match position(placeholder) {
-        Some(position) => Some((placeholder.span, word(&words, position, Some(position) == highest))),
+        Some(position) => {
+            Some((placeholder.span, word(&words, position, Some(position) == highest)))
+        }
         None => (!generation.substitutes_twice).then(|| (placeholder.span, typed.to_owned())),
     });
     put_in(prompt, values);

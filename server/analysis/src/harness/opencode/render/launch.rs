@@ -11,7 +11,10 @@ use crate::place::Role;
 use crate::wording::code;
 
 /// The text that goes before the prompt, or else why the command fails.
-pub(super) fn launch(generation: &OpenCode, document: &Document<'_>) -> Result<&'static str, String> {
+pub(super) fn launch(
+    generation: &OpenCode,
+    document: &Document<'_>,
+) -> Result<&'static str, String> {
     if document.place.role != Role::Command {
         return Ok("");
     }
@@ -30,7 +33,10 @@ pub(super) fn launch(generation: &OpenCode, document: &Document<'_>) -> Result<&
         match agents.iter().find(|agent| agent.name == name) {
             Some(agent) => is_subagent = agent.is_subagent,
             None if agents::are_known_to(document) => {
-                return Err(format!("The command fails, because no agent is called {}.", code(name)));
+                return Err(format!(
+                    "The command fails, because no agent is called {}.",
+                    code(name)
+                ));
             }
             None => {}
         }

@@ -38,10 +38,16 @@ fn is_expanded(generation: &OpenCode, document: &Document<'_>, by: Invoker) -> b
     by == Invoker::User && (document.place.role != Role::Skill || generation.skills_are_commands)
 }
 
-pub(super) fn render(generation: &OpenCode, document: &Document<'_>, invocation: &Invocation<'_>) -> Rendering {
+pub(super) fn render(
+    generation: &OpenCode,
+    document: &Document<'_>,
+    invocation: &Invocation<'_>,
+) -> Rendering {
     let Some(mut prompt) = substituted(generation, document, invocation) else {
         return match document.place.role {
-            Role::Skill => Outcome::Rendered(skill::loaded(generation, document, invocation)).into(),
+            Role::Skill => {
+                Outcome::Rendered(skill::loaded(generation, document, invocation)).into()
+            }
             _ => Outcome::NoPrompt("OpenCode does not offer commands to the model".into()).into(),
         };
     };
@@ -49,7 +55,12 @@ pub(super) fn render(generation: &OpenCode, document: &Document<'_>, invocation:
         trim(&mut prompt);
     }
     let launch = launch::launch(generation, document);
-    let commands = run_shell_blocks(generation, document, &mut prompt, invocation.shell.filter(|_| launch.is_ok()));
+    let commands = run_shell_blocks(
+        generation,
+        document,
+        &mut prompt,
+        invocation.shell.filter(|_| launch.is_ok()),
+    );
     if generation.trims_last {
         trim(&mut prompt);
     }
@@ -68,7 +79,11 @@ pub(super) fn render(generation: &OpenCode, document: &Document<'_>, invocation:
     Rendering { outcome, commands }
 }
 
-pub(super) fn substituted(generation: &OpenCode, document: &Document<'_>, invocation: &Invocation<'_>) -> Option<Prompt> {
+pub(super) fn substituted(
+    generation: &OpenCode,
+    document: &Document<'_>,
+    invocation: &Invocation<'_>,
+) -> Option<Prompt> {
     if !is_expanded(generation, document, invocation.by) {
         return None;
     }
@@ -101,7 +116,12 @@ fn put_in_environment(document: &Document<'_>, prompt: &mut Prompt) {
     let environment = document.workspace.environment();
     let splices: Vec<_> = json::variables(&prompt.text, "env")
         .map(|(span, name)| {
-            Splice::marked(span, environment.variable(name).unwrap_or_default(), MarkKind::Variable, None)
+            Splice::marked(
+                span,
+                environment.variable(name).unwrap_or_default(),
+                MarkKind::Variable,
+                None,
+            )
         })
         .collect();
     prompt.splice(&splices);
@@ -127,7 +147,11 @@ fn run_shell_blocks(
             None => (stand_in(text), MarkKind::Command),
         };
         splices.push(Splice::marked(block.span, shown, kind, source));
-        commands.push(Command { text: text.to_owned(), verdict: generation.verdict(document, text), source });
+        commands.push(Command {
+            text: text.to_owned(),
+            verdict: generation.verdict(document, text),
+            source,
+        });
     }
     prompt.splice(&splices);
     commands

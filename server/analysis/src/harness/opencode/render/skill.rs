@@ -16,19 +16,31 @@ pub(super) fn command_footer(document: &Document<'_>) -> String {
 }
 
 /// A skill that the model loads, or that the user mentions in V2. Nothing in it is replaced or run.
-pub(super) fn loaded(generation: &OpenCode, document: &Document<'_>, invocation: &Invocation<'_>) -> Prompt {
-    let name = document.field("name").and_then(|name| name.value.as_str()).unwrap_or(&document.place.id);
+pub(super) fn loaded(
+    generation: &OpenCode,
+    document: &Document<'_>,
+    invocation: &Invocation<'_>,
+) -> Prompt {
+    let name =
+        document.field("name").and_then(|name| name.value.as_str()).unwrap_or(&document.place.id);
     let mut files = discovery::files(document.workspace, document.folder(), |name| name != ".git");
     let has_folder = name_of(document.path) == "SKILL.md";
     files.retain(|path| has_folder && name_of(path) != "SKILL.md");
-    let mut lines: Vec<_> = files.iter().take(SAMPLED_FILES).map(|path| format!("<file>{}</file>", path.display())).collect();
+    let mut lines: Vec<_> = files
+        .iter()
+        .take(SAMPLED_FILES)
+        .map(|path| format!("<file>{}</file>", path.display()))
+        .collect();
     if lines.is_empty() && generation.skills_are_commands {
         lines.push(String::new());
     }
     let files: String = lines.iter().flat_map(|line| [line, "\n"]).collect();
 
     let mut prompt = Prompt::default();
-    prompt.push(&format!("<skill_content name=\"{name}\">\n# Skill: {name}\n\n"), Some(MarkKind::Added));
+    prompt.push(
+        &format!("<skill_content name=\"{name}\">\n# Skill: {name}\n\n"),
+        Some(MarkKind::Added),
+    );
     prompt.push(js::trim(document.body().text(document.text)), None);
     let footer = format!(
         "{}\nNote: file list is sampled.\n\n<skill_files>\n{files}</skill_files>\n</skill_content>",
