@@ -8,6 +8,8 @@ use rustc_hash::FxHashMap;
 
 use crate::harness::{Invoker, Summary};
 use crate::place::Place;
+use crate::render::Outcome;
+use crate::wording::code;
 
 /// A definition that loads from a file or from configuration, winner or not.
 #[derive(Clone, Debug)]
@@ -89,9 +91,19 @@ pub struct Catalog {
     /// Why the harness refuses the whole project.
     pub failure: Option<String>,
     pub clash: Clash,
+    /// The names of the plugins that load.
+    pub(crate) plugins: Vec<String>,
     /// Every spelling that starts an entry, for the user and for the model.
     pub(crate) typed: FxHashMap<String, usize>,
     pub(crate) called: FxHashMap<String, usize>,
+    /// Names that belong to an entry and yet do not start it when typed.
+    pub(crate) dormant: FxHashMap<String, usize>,
+    /// The entries whose `name` field has no effect, by that name.
+    pub(crate) lost_labels: FxHashMap<String, Vec<usize>>,
+    /// The ids that also exist as `folder:id`. A note about that follows their prompts.
+    pub(crate) scoped: Vec<String>,
+    /// Whether any entry is kept from the model.
+    pub(crate) has_manual_only: bool,
     pub(crate) shipped: FxHashMap<&'static str, Shipped>,
     skipped: FxHashMap<PathBuf, Skipped>,
     by_path: FxHashMap<OsString, Vec<usize>>,
@@ -107,6 +119,7 @@ impl Catalog {
         let mut first_named = FxHashMap::default();
         for (index, entry) in entries.iter().enumerate() {
             catalog.add_path(index, &entry.path);
+            catalog.has_manual_only |= entry.summary.identity.hidden_from_model;
             if let Some(winner) = entry.shadowed_by {
                 catalog.losers.entry(winner).or_default().push(index);
             }
@@ -140,9 +153,44 @@ impl Catalog {
         names.get(name).map(|&index| &self.entries[index])
     }
 
-    /// The entry that `name` reaches for the user, or else for the model.
+    /// The entry that has `name`, whoever may start it.
     pub fn find(&self, name: &str) -> Option<&Entry> {
-        self.resolve(name, Invoker::User).or_else(|| self.resolve(name, Invoker::Model))
+        let index =
+            [&self.typed, &self.dormant, &self.called].iter().find_map(|names| names.get(name))?;
+        Some(&self.entries[*index])
+    }
+
+    /// What comes of invoking a `name` that does not resolve, and why.
+    pub fn refusal(&self, name: &str, by: Invoker) -> Outcome {
+        let (entry, shipped, name) = (self.find(name), self.shipped(name), code(name));
+        let identity = entry.map(|entry| &entry.summary.identity);
+        match (identity, shipped) {
+            (Some(identity), None) if identity.conditional => {
+                Outcome::UnknownCommand(Some(format!(
+                    "{name} has `paths`, so it exists only once the model has touched a matching file."
+                )))
+            }
+            (Some(identity), _) if !identity.conditional => Outcome::NoPrompt(match by {
+                Invoker::User if identity.hidden_from_user => {
+                    format!("Only the model may invoke {name}.")
+                }
+                Invoker::Model if identity.hidden_from_model => {
+                    format!("Only the user may invoke {name}.")
+                }
+                _ => format!("{name} is turned off, or has no file of its own."),
+            }),
+            (_, Some(shipped)) => Outcome::NoPrompt(format!("{name} is a {}.", shipped.noun())),
+            _ => Outcome::UnknownCommand(None),
+        }
+    }
+
+    /// The entries that asked for `name` in their frontmatter, and did not get it.
+    pub fn denied(&self, name: &str) -> impl Iterator<Item = &Entry> {
+        self.at(self.lost_labels.get(name))
+    }
+
+    pub fn agent(&self, name: &str) -> Option<&Agent> {
+        self.agents.iter().find(|agent| agent.name == name)
     }
 
     pub fn entries_in(&self, path: &Path) -> impl Iterator<Item = &Entry> {

@@ -129,12 +129,14 @@ pub(super) fn command(path: &Path, commands: &Path, separator: &str) -> Option<S
         return None;
     }
     let stem = markdown_stem(name)?;
-    if separator != ":" || !name.eq_ignore_ascii_case(SKILL_FILE) {
+    // Claude Code, which joins with `:`, takes a folder with a `SKILL.md` for one skill.
+    let is_skill = separator == ":" && name.eq_ignore_ascii_case(SKILL_FILE);
+    if !is_skill {
         parts.push(stem);
     } else if parts.is_empty() {
         parts.push(name_of(commands));
     }
-    let slot = Slot::new(Role::Command, parts.join(separator));
+    let slot = Slot::new(if is_skill { Role::Skill } else { Role::Command }, parts.join(separator));
     if name.ends_with(".md") {
         Some(slot)
     } else {

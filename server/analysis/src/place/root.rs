@@ -8,7 +8,7 @@ use super::{Location, Role, SKILL_FILE, Scope, Session, Slot};
 use super::{collection, is_folder_notes, markdown_stem, parts_below, plugin};
 use crate::Workspace;
 use crate::files::name_of;
-use crate::harness::HarnessId;
+use crate::harness::{HarnessId, opencode};
 
 pub(super) struct Root<'p> {
     folder: &'p Path,
@@ -93,8 +93,9 @@ fn session(workspace: &Workspace, harness: HarnessId, root: &Path, scope: Scope)
 }
 
 /// A session in `cwd`, of the generation of OpenCode that is used there.
-pub(super) fn start(_workspace: &Workspace, harness: HarnessId, cwd: &Path) -> Session {
-    Session::new(harness, cwd) // PENDING
+pub(super) fn start(workspace: &Workspace, harness: HarnessId, cwd: &Path) -> Session {
+    let generation = (harness == HarnessId::OpenCode).then(|| opencode::generation(workspace, cwd));
+    Session::new(generation.flatten().unwrap_or(harness), cwd)
 }
 
 impl Root<'_> {

@@ -22,7 +22,7 @@ fn check(source: &str, expected: &str) {
 fn harness_folders() {
     check(".claude/skills/a/SKILL.md", "ClaudeCode project Skill a");
     check("~/.claude/commands/git/ship.md", "ClaudeCode personal Command git:ship");
-    check("/etc/claude-code/.claude/commands/a/SKILL.md", "ClaudeCode managed Command a");
+    check("/etc/claude-code/.claude/commands/a/SKILL.md", "ClaudeCode managed Skill a");
     check(".claude/agents/team/a.md", "ClaudeCode project Subagent a");
     check(".opencode/command/git/ship.md", "OpenCode project Command git/ship");
     check("~/.config/opencode/skill/g/a/SKILL.md", "OpenCode personal Skill a");

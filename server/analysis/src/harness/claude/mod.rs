@@ -1,6 +1,7 @@
 //! Claude Code.
 
 mod arguments;
+mod builtins;
 pub(crate) mod discovery;
 pub(crate) mod exit;
 pub(crate) mod fields;

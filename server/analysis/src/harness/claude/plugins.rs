@@ -8,12 +8,13 @@ use serde_json::Value;
 use crate::Workspace;
 use crate::files::{name_of, normalize};
 use crate::harness::HarnessId;
-use crate::place::{Plugin, Session};
+use crate::place::{Plugin, SKILL_FILE, Session};
 
 /// The folder that holds `plugin.json` and `marketplace.json`.
 pub(crate) const FOLDER: &str = ".claude-plugin";
 
 /// Where a plugin keeps what, defaults included.
+#[derive(Clone)]
 pub(crate) struct Manifest {
     pub plugin: Arc<Plugin>,
     /// Why Claude Code loses the whole plugin.
@@ -25,19 +26,20 @@ pub(crate) struct Manifest {
 }
 
 /// A folder of commands or one file, or else a command that the manifest itself defines.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Commands {
     pub path: PathBuf,
     pub name: Option<String>,
     pub description: Option<String>,
     pub argument_hint: Option<String>,
-    pub is_inline: bool,
+    /// The text of a command that has no file.
+    pub content: Option<String>,
 }
 
 impl Manifest {
     /// The plugin in `root`, with what a marketplace's entry adds to it.
     pub fn read(workspace: &Workspace, root: &Path, listed: Option<&Value>) -> Self {
-        let file = root.join(FOLDER).join("plugin.json");
+        let file = manifest_file(root);
         let parsed = workspace.files().read(&file).ok().map(|text| parse(&text));
         let own = parsed.as_ref().and_then(Option::as_ref);
         let sources = || own.into_iter().chain(listed);
@@ -45,21 +47,20 @@ impl Manifest {
         let paths = |key| -> Vec<_> {
             declared(key).flat_map(strings).map(|path| normalize(&root.join(path))).collect()
         };
-        let or_default =
-            |key| if declared(key).next().is_some() { paths(key) } else { vec![root.join(key)] };
-
-        let mut skills = paths("skills");
+        // Only the plugin's own manifest replaces a default folder.
+        let with_default = |key| {
+            let default = own.is_none_or(|own| own.get(key).is_none()).then(|| root.join(key));
+            default.into_iter().chain(paths(key))
+        };
+        let (mut skills, default) = (paths("skills"), root.join("skills"));
         // Entries that share a marketplace's root pick their skills from one folder.
         let picks = own.is_none() && !skills.is_empty() && has_marketplace(workspace, root);
-        if !picks {
-            let default = root.join("skills");
-            skills.insert(
-                0,
-                if workspace.files().is_folder(&default) { default } else { root.into() },
-            );
+        if workspace.files().is_folder(&default) && !picks {
+            skills.insert(0, default);
+        } else if skills.is_empty() && workspace.files().is_file(&root.join(SKILL_FILE)) {
+            skills.push(root.into());
         }
-        let folders =
-            or_default("commands").into_iter().map(|path| Commands { path, ..Commands::default() });
+        let folders = with_default("commands").map(|path| Commands { path, ..Commands::default() });
         let named = declared("commands").filter_map(Value::as_object).flatten();
         let name = declared("name").find_map(Value::as_str).filter(|name| !name.is_empty());
         Self {
@@ -72,7 +73,7 @@ impl Manifest {
             commands: folders
                 .chain(named.map(|(name, fields)| Commands::named(root, &file, name, fields)))
                 .collect(),
-            agents: or_default("agents"),
+            agents: with_default("agents").collect(),
         }
     }
 
@@ -90,7 +91,7 @@ impl Commands {
         let text = |key: &str| fields[key].as_str().map(str::to_owned);
         let source = text("source").map(|source| normalize(&root.join(source)));
         Self {
-            is_inline: source.is_none(),
+            content: text("content").filter(|_| source.is_none()),
             path: source.unwrap_or_else(|| manifest.into()),
             name: Some(name.into()),
             description: text("description"),
@@ -112,6 +113,10 @@ fn fault(manifest: Option<&Value>) -> Option<String> {
     }
 }
 
+pub(super) fn manifest_file(root: &Path) -> PathBuf {
+    root.join(FOLDER).join("plugin.json")
+}
+
 /// A plugin skill's name, without the prefix.
 pub(crate) fn skill_id(folder: &Path) -> String {
     name_of(folder).replace(|c: char| !c.is_ascii_alphanumeric() && c != '_', "-")
@@ -121,8 +126,10 @@ fn parse(text: &str) -> Option<Value> {
     serde_json::from_str(text.trim_start_matches('\u{feff}')).ok()
 }
 
-pub(super) fn read_json(workspace: &Workspace, path: &Path) -> Option<Value> {
-    parse(&workspace.files().read(path).ok()?)
+/// `Null` for a file that is missing or broken.
+pub(super) fn read_json(workspace: &Workspace, path: &Path) -> Arc<Value> {
+    let read = || parse(&workspace.files().read(path).ok()?);
+    workspace.memo(path, || read().unwrap_or_default())
 }
 
 /// A string, or the strings in a list.
@@ -138,24 +145,22 @@ fn has_marketplace(workspace: &Workspace, folder: &Path) -> bool {
     workspace.files().is_file(&folder.join(FOLDER).join("marketplace.json"))
 }
 
-/// The plugins that a marketplace keeps in its own tree, each with its folder.
-pub(super) fn marketplace(workspace: &Workspace, root: &Path) -> Vec<(PathBuf, Value)> {
-    let market =
-        read_json(workspace, &root.join(FOLDER).join("marketplace.json")).unwrap_or_default();
+/// The entries of the marketplace in `root`, each with its folder if that is in the same tree.
+pub(super) fn marketplace(workspace: &Workspace, root: &Path) -> Vec<(Option<PathBuf>, Value)> {
+    let market = read_json(workspace, &root.join(FOLDER).join("marketplace.json"));
     let base = market["metadata"]["pluginRoot"].as_str().unwrap_or("");
-    let local = market["plugins"].as_array().into_iter().flatten().filter_map(|entry| {
-        let source = entry["source"].as_str()?;
-        let base = if source.starts_with('.') { "" } else { base };
-        Some((normalize(&root.join(base).join(source)), entry.clone()))
-    });
-    local.collect()
+    let folder = |source: &str| {
+        normalize(&root.join(if source.starts_with('.') { "" } else { base }).join(source))
+    };
+    let entries = market["plugins"].as_array().into_iter().flatten();
+    entries.map(|entry| (entry["source"].as_str().map(folder), entry.clone())).collect()
 }
 
 /// The plugins and the marketplace that a folder lies in.
 #[derive(Clone, Default)]
 struct Surroundings {
     plugins: Arc<[Manifest]>,
-    listed: Arc<[(PathBuf, Value)]>,
+    listed: Arc<[(Option<PathBuf>, Value)]>,
 }
 
 /// The plugins made of the nearest plugin folder, from `folder` upward.
@@ -171,11 +176,13 @@ fn surroundings(workspace: &Workspace, folder: &Path) -> Arc<Surroundings> {
         if is_marked && has_marketplace(workspace, folder) {
             here.listed = marketplace(workspace, folder).into();
         }
-        let entries = here.listed.iter().filter(|(root, _)| root.as_os_str() == folder.as_os_str());
+        let entries = here
+            .listed
+            .iter()
+            .filter(|(root, _)| root.as_ref().is_some_and(|root| root.as_os_str() == folder));
         let mut plugins: Vec<_> =
             entries.map(|(_, entry)| Manifest::read(workspace, folder, Some(entry))).collect();
-        let has_manifest =
-            is_marked && workspace.files().is_file(&folder.join(FOLDER).join("plugin.json"));
+        let has_manifest = is_marked && workspace.files().is_file(&manifest_file(folder));
         if plugins.is_empty()
             && (has_manifest || workspace.environment().plugin_dirs.iter().any(|dir| dir == folder))
         {
