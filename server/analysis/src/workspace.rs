@@ -3,18 +3,18 @@
 //! No lock is held while a value is computed: two threads may both compute one, but none waits.
 
 use std::any::{Any, TypeId};
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::path::Path;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Arc, RwLock};
+use std::sync::{Arc, Mutex, RwLock};
 
 use dashmap::DashMap;
-use rustc_hash::FxBuildHasher;
+use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use crate::catalog::Catalog;
 use crate::config::Config;
 use crate::harness::{HarnessId, Summary};
-use crate::place::{Place, Session};
+use crate::place::{Place, SKILL_FILE, Session};
 use crate::{Document, Environment, FileSystem};
 
 type Map<K, V> = DashMap<K, V, FxBuildHasher>;
@@ -37,6 +37,9 @@ pub struct Workspace {
     memos: Map<OsString, Vec<Memo>>,
     summaries: Map<OsString, Vec<(Arc<Place>, Arc<Summary>)>>,
     catalogs: Map<Session, (u64, Arc<Catalog>)>,
+    /// Sessions whose catalog was missing or old when someone could not wait for it.
+    wanted: Mutex<FxHashSet<Session>>,
+    projects: RwLock<Vec<Arc<Path>>>,
     /// Rises whenever the catalogs fall behind the files.
     revision: AtomicU64,
 }
@@ -50,6 +53,8 @@ impl Workspace {
             memos: Map::default(),
             summaries: Map::default(),
             catalogs: Map::default(),
+            wanted: Mutex::default(),
+            projects: RwLock::default(),
             revision: AtomicU64::new(0),
         }
     }
@@ -120,7 +125,25 @@ impl Workspace {
 
     /// The last catalog built for a session, perhaps out of date. Never reads a file.
     pub fn last_catalog(&self, session: &Session) -> Option<Arc<Catalog>> {
-        self.catalogs.get(session).map(|known| known.1.clone())
+        let known = self.catalogs.get(session).map(|known| known.clone());
+        if known.as_ref().is_none_or(|(revision, _)| *revision != self.revision()) {
+            self.wanted.lock().unwrap().insert(session.clone());
+        }
+        known.map(|(_, catalog)| catalog)
+    }
+
+    /// The sessions for which `last_catalog` has fallen short since the last call.
+    pub fn take_wanted_catalogs(&self) -> Vec<Session> {
+        self.wanted.lock().unwrap().drain().collect()
+    }
+
+    /// The projects being worked on, against which personal and managed files are judged too.
+    pub fn projects(&self) -> Vec<Arc<Path>> {
+        self.projects.read().unwrap().clone()
+    }
+
+    pub fn set_projects(&self, folders: Vec<Arc<Path>>) {
+        *self.projects.write().unwrap() = folders;
     }
 
     /// Takes note that the skill or command at `path` now holds `text`.
@@ -148,9 +171,14 @@ impl Workspace {
     pub fn changed(&self, paths: &[&Path]) {
         self.revision.fetch_add(1, Ordering::SeqCst);
         self.memos.clear();
-        let paths: rustc_hash::FxHashSet<&Path> = paths.iter().copied().collect();
-        self.summaries
-            .retain(|file, _| !Path::new(file).ancestors().any(|path| paths.contains(path)));
+        // What a harness makes of a skill can depend on any file in the skill's folder.
+        for folder in paths.iter().flat_map(|path| path.ancestors().skip(1)) {
+            self.summaries.remove(folder.join(SKILL_FILE).as_os_str());
+        }
+        let paths: FxHashSet<&OsStr> = paths.iter().map(|path| path.as_os_str()).collect();
+        self.summaries.retain(|file, _| {
+            !Path::new(file).ancestors().any(|path| paths.contains(path.as_os_str()))
+        });
     }
 
     fn revision(&self) -> u64 {

@@ -2,6 +2,7 @@
 
 use std::ffi::OsString;
 use std::fs;
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -17,27 +18,14 @@ pub struct Disk {
 
 impl FileSystem for Disk {
     fn read(&self, path: &Path) -> Result<Arc<str>, ReadError> {
-        // Opening a FIFO would block.
-        let metadata = fs::metadata(path).map_err(ReadError::Io)?;
-        if !metadata.is_file() {
-            return Err(ReadError::NotAFile);
-        }
-        if metadata.len() > MAX_FILE_BYTES as u64 {
-            return Err(ReadError::TooLarge);
-        }
-        Ok(String::from_utf8_lossy(&fs::read(path).map_err(ReadError::Io)?).into())
+        read(path)
     }
 
     fn list(&self, folder: &Path) -> Arc<[DirEntry]> {
         let known = self.listings.get(folder.as_os_str()).map(|entries| entries.clone());
         known.unwrap_or_else(|| {
-            let mut entries: Vec<_> = fs::read_dir(folder)
-                .into_iter()
-                .flatten()
-                .filter_map(|entry| describe(&entry.ok()?))
-                .collect();
-            entries.sort_unstable_by(|a, b| a.name.cmp(&b.name));
-            self.listings.entry(folder.into()).or_insert(entries.into()).clone()
+            let entries = list(folder).unwrap_or_default();
+            self.listings.entry(folder.into()).or_insert(entries).clone()
         })
     }
 
@@ -46,8 +34,43 @@ impl FileSystem for Disk {
     }
 
     fn canonical(&self, path: &Path) -> Option<PathBuf> {
-        fs::canonicalize(path).ok()
+        canonical(path)
     }
+}
+
+pub fn read(path: &Path) -> Result<Arc<str>, ReadError> {
+    // Opening a FIFO would block, and opening a device can have effects.
+    let metadata = fs::metadata(path).map_err(ReadError::Io)?;
+    if !metadata.is_file() {
+        return Err(ReadError::NotAFile);
+    }
+    let limit = MAX_FILE_BYTES as u64;
+    if metadata.len() > limit {
+        return Err(ReadError::TooLarge);
+    }
+    let mut bytes = Vec::with_capacity(metadata.len() as usize + 1);
+    // It may have grown since.
+    let read = fs::File::open(path).and_then(|file| file.take(limit + 1).read_to_end(&mut bytes));
+    if read.map_err(ReadError::Io)? > MAX_FILE_BYTES {
+        return Err(ReadError::TooLarge);
+    }
+    // The strict check is several times faster than the lossy conversion.
+    Ok(str::from_utf8(&bytes).map_or_else(|_| String::from_utf8_lossy(&bytes).into(), Arc::from))
+}
+
+/// A folder's entries, sorted by name.
+pub fn list(folder: &Path) -> io::Result<Arc<[DirEntry]>> {
+    let entries = fs::read_dir(folder)?.map_while(Result::ok);
+    let mut entries: Vec<_> = entries.filter_map(|entry| describe(&entry)).collect();
+    entries.sort_unstable_by(|a, b| a.name.cmp(&b.name));
+    Ok(entries.into())
+}
+
+/// Without the `\\?\` of Windows, so that it can be compared with other paths.
+pub fn canonical(path: &Path) -> Option<PathBuf> {
+    let path = fs::canonicalize(path).ok()?;
+    let plain = path.to_str().and_then(|path| path.strip_prefix(r"\\?\"));
+    Some(plain.filter(|plain| !plain.starts_with("UNC")).map(PathBuf::from).unwrap_or(path))
 }
 
 fn describe(entry: &fs::DirEntry) -> Option<DirEntry> {
@@ -64,7 +87,7 @@ fn describe(entry: &fs::DirEntry) -> Option<DirEntry> {
     })
 }
 
-fn kind_of(file_type: fs::FileType) -> EntryKind {
+pub fn kind_of(file_type: fs::FileType) -> EntryKind {
     if file_type.is_file() {
         EntryKind::File
     } else if file_type.is_dir() {

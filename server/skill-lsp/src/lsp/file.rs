@@ -6,6 +6,8 @@ use std::path::Path;
 use std::sync::Arc;
 
 use skill_lsp_analysis::SourceFile;
+use skill_lsp_analysis::files::MAX_FILE_BYTES;
+use skill_lsp_analysis::place::Place;
 use skill_lsp_syntax::{Edit, LineColumn, LineIndex, Span, Unit};
 use tower_lsp_server::jsonrpc::Result;
 use tower_lsp_server::ls_types::{Location, Position, Range, TextEdit, Uri};
@@ -94,6 +96,13 @@ impl<'a> Positions<'a> {
     }
 }
 
+/// Whether work on a file may stop to read the files around it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Patience {
+    None,
+    ForIndex,
+}
+
 /// A file's text at one moment.
 pub struct Snapshot {
     pub text: Arc<str>,
@@ -113,8 +122,17 @@ impl Server {
         path: &Path,
         read: impl FnOnce(&File<'_>) -> Option<T>,
     ) -> Option<T> {
-        self.workspace.place(path)?;
-        self.with_snapshot(path, &self.snapshot(path)?, read)
+        self.with_path_by(path, Patience::None, read)
+    }
+
+    pub(super) fn with_path_by<T>(
+        &self,
+        path: &Path,
+        patience: Patience,
+        read: impl FnOnce(&File<'_>) -> Option<T>,
+    ) -> Option<T> {
+        let place = self.workspace.place(path)?;
+        self.with_snapshot(path, place, &self.snapshot(path)?, patience, read)
     }
 
     /// Like `with_file`, on another thread and with a catalog that is up to date.
@@ -127,8 +145,9 @@ impl Server {
         // Taken now, because the request's positions are in this version.
         let Some(snapshot) = self.snapshot(&path) else { return Ok(None) };
         self.in_background(move |server| {
-            server.with_snapshot(&path, &snapshot, |file| {
-                server.workspace.catalog(&file.place.session);
+            let place = server.workspace.place(&path)?;
+            server.workspace.catalog(&place.session);
+            server.with_snapshot(&path, place, &snapshot, Patience::ForIndex, |file| {
                 read(server, file)
             })
         })
@@ -147,13 +166,16 @@ impl Server {
     fn with_snapshot<T>(
         &self,
         path: &Path,
+        place: Place,
         Snapshot { text, version }: &Snapshot,
+        patience: Patience,
         read: impl FnOnce(&File<'_>) -> Option<T>,
     ) -> Option<T> {
-        if text.len() > skill_lsp_analysis::files::MAX_FILE_BYTES {
+        if text.len() > MAX_FILE_BYTES {
             return None;
         }
-        let source = SourceFile::new(&self.workspace, path, text)?.without_waiting();
+        let source = SourceFile::at(&self.workspace, path, text, place);
+        let source = if patience == Patience::None { source.without_waiting() } else { source };
         read(&File { source, positions: Positions::new(text, self.unit()), version: *version })
     }
 

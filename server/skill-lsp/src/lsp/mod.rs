@@ -11,6 +11,7 @@ mod file;
 mod handlers;
 mod indexer;
 mod lifecycle;
+mod observed;
 mod overlay;
 mod server;
 mod settings;

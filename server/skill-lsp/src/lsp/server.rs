@@ -17,6 +17,7 @@ use super::indexer::Index;
 use super::lifecycle::Terms;
 use super::overlay::Overlay;
 use super::settings::Settings;
+use super::sync::Unchecked;
 use super::transport::Output;
 use super::uri;
 
@@ -34,7 +35,8 @@ pub struct State {
     pub(super) settings: Mutex<Settings>,
     pub(super) folders: RwLock<Vec<(PathBuf, Uri)>>,
     /// Open files whose latest version has not been checked.
-    pub(super) unchecked: Mutex<Vec<PathBuf>>,
+    pub(super) unchecked: Mutex<Vec<Unchecked>>,
+    pub(super) summarizing: Mutex<()>,
     arguments: DashMap<PathBuf, String>,
 }
 
@@ -48,19 +50,19 @@ impl Deref for Server {
 
 impl Server {
     pub(super) fn new(client: Client, output: Arc<Output>, environment: Environment) -> Self {
-        let index = Index::default();
         let files = Arc::new(Overlay::default());
         Self(Arc::new(State {
             client,
             workspace: Workspace::new(files.clone(), environment),
             output,
             files,
-            index,
+            index: Index::default(),
             publisher: Publisher::default(),
             terms: OnceLock::new(),
             settings: Mutex::default(),
             folders: RwLock::default(),
             unchecked: Mutex::default(),
+            summarizing: Mutex::default(),
             arguments: DashMap::new(),
         }))
     }
@@ -97,6 +99,10 @@ impl Server {
         self.folders.read().unwrap().iter().map(|(path, _)| path.clone()).collect()
     }
 
+    pub(super) fn is_in_workspace(&self, path: &Path) -> bool {
+        self.folders.read().unwrap().iter().any(|(folder, _)| path.starts_with(folder))
+    }
+
     /// The sample arguments that the author has set for a file.
     pub fn arguments(&self, path: &Path) -> Option<String> {
         self.arguments.get(path).map(|text| text.clone())
@@ -115,9 +121,13 @@ impl Server {
         work: impl FnOnce(&Self) -> T + Send + 'static,
     ) -> Result<T> {
         let server = self.clone();
-        tokio::task::spawn_blocking(move || work(&server))
-            .await
-            .map_err(|_| Error::internal_error())
+        tokio::task::spawn_blocking(move || {
+            let result = work(&server);
+            server.hand_over();
+            result
+        })
+        .await
+        .map_err(|_| Error::internal_error())
     }
 
     pub(super) fn warn(&self, message: String) {

@@ -23,7 +23,7 @@ use super::explain::parse_rule;
 use super::{COULD_NOT, Context, complain, note, print, print_json};
 use crate::report::findings::{Located, locate};
 use crate::report::{github, sarif, text};
-use crate::walk::walk;
+use crate::walk::{Reach, walk};
 
 #[derive(clap::Args)]
 #[command(
@@ -166,7 +166,11 @@ fn subjects_below(roots: impl Iterator<Item = PathBuf>, context: &Context) -> Ve
     let mut found: Vec<_> = roots
         .flat_map(|root| {
             if root.is_dir() {
-                walk(workspace, &root)
+                let tree = walk(workspace, &root, Reach::Project);
+                for (folder, error) in &tree.unreadable {
+                    note(&visible(&format!("warning: skipped {}: {error}", context.shown(folder))));
+                }
+                tree.files
             } else {
                 workspace.place(&root).map(|place| (root, place)).into_iter().collect()
             }

@@ -12,6 +12,7 @@ use skill_lsp_analysis::files::{MAX_FILE_BYTES, ReadError};
 use skill_lsp_analysis::{Finding, Severity, check};
 use tower_lsp_server::ls_types::*;
 
+use super::file::Patience;
 use super::{File, NAME, Server};
 pub use push::Publisher;
 
@@ -28,13 +29,9 @@ impl Report {
     fn fingerprint(&self) -> u64 {
         let mut hasher = FxHasher::default();
         for it in &self.diagnostics {
-            (
-                it.range,
-                &it.message,
-                [DiagnosticSeverity::ERROR, DiagnosticSeverity::WARNING, DiagnosticSeverity::HINT]
-                    .map(|level| it.severity == Some(level)),
-            )
-                .hash(&mut hasher);
+            let is_loud = it.severity <= Some(DiagnosticSeverity::WARNING);
+            let is_error = it.severity == Some(DiagnosticSeverity::ERROR);
+            (it.range, &it.message, is_loud, is_error).hash(&mut hasher);
             for related in it.related_information.iter().flatten() {
                 (&related.location, &related.message).hash(&mut hasher);
             }
@@ -45,8 +42,13 @@ impl Report {
 
 impl Server {
     /// `None` for a file that is none of our business, or is gone.
-    fn report(&self, path: &Path, keep: impl Fn(&Finding) -> bool) -> Option<Report> {
-        let checked = self.with_path(path, |file| {
+    fn report(
+        &self,
+        path: &Path,
+        patience: Patience,
+        keep: impl Fn(&Finding) -> bool,
+    ) -> Option<Report> {
+        let checked = self.with_path_by(path, patience, |file| {
             let mut findings = check(file);
             findings.retain(keep);
             let diagnostics =

@@ -6,6 +6,8 @@ use tower_lsp_server::ls_types::*;
 
 use super::Report;
 use crate::lsp::Server;
+use crate::lsp::file::Patience;
+use crate::lsp::indexer::Stage;
 
 enum Answer {
     Full(FullDocumentDiagnosticReport),
@@ -31,12 +33,17 @@ impl Server {
         &self,
         params: DocumentDiagnosticParams,
     ) -> Result<DocumentDiagnosticReportResult> {
-        let uri = &params.text_document.uri;
-        if !self.terms().pulls_again {
-            // Findings that need the index cannot follow later.
-            self.with_indexed_file(uri, |_, _| Some(())).await?;
-        }
-        let report = self.path(uri).and_then(|path| self.pulled_report(&path));
+        let report = match self.path(&params.text_document.uri) {
+            // Findings that need the index can follow.
+            Some(path) if self.terms().pulls_again && self.files.is_open(&path) => {
+                self.pulled_report(&path, Patience::None)
+            }
+            Some(path) => {
+                self.in_background(move |server| server.pulled_report(&path, Patience::ForIndex))
+                    .await?
+            }
+            None => None,
+        };
         let report = match Answer::new(report.unwrap_or_default(), params.previous_result_id) {
             Answer::Full(full_document_diagnostic_report) => {
                 DocumentDiagnosticReport::Full(RelatedFullDocumentDiagnosticReport {
@@ -58,7 +65,7 @@ impl Server {
         &self,
         params: WorkspaceDiagnosticParams,
     ) -> Result<WorkspaceDiagnosticReportResult> {
-        self.indexed().await;
+        self.index.reach(Stage::Checked).await;
         let items =
             self.in_background(|server| server.workspace_items(params.previous_result_ids)).await?;
         Ok(WorkspaceDiagnosticReport { items }.into())
@@ -75,7 +82,7 @@ impl Server {
             previous.into_iter().filter_map(|it| Some((self.path(&it.uri)?, Some(it.value)))),
         );
         let item = |(path, previous_id): (std::path::PathBuf, _)| {
-            let report = self.shown_report(&path).unwrap_or_default();
+            let report = self.shown_report(&path, Patience::ForIndex).unwrap_or_default();
             let (uri, version) = (self.uri(&path), report.version.map(i64::from));
             match Answer::new(report, previous_id) {
                 Answer::Full(full_document_diagnostic_report) => {

@@ -5,11 +5,14 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use rustc_hash::FxHashMap;
+use skill_lsp_analysis::Finding;
 use tower_lsp_server::ls_types::notification::PublishDiagnostics;
-use tower_lsp_server::ls_types::{PublishDiagnosticsParams, Uri};
+use tower_lsp_server::ls_types::{Diagnostic, PublishDiagnosticsParams, Uri};
 
 use super::Report;
 use crate::lsp::Server;
+use crate::lsp::file::Patience;
+use crate::lsp::indexer::Event;
 
 #[derive(Default)]
 pub struct Publisher {
@@ -19,22 +22,14 @@ pub struct Publisher {
     tickets: AtomicU64,
 }
 
+#[derive(Default)]
 struct Record {
     ticket: u64,
     version: Option<i32>,
     fingerprint: u64,
     related: Vec<PathBuf>,
-    /// The URI under which diagnostics were pushed, if there were any.
+    /// The URI under which diagnostics were last pushed.
     pushed: Option<Uri>,
-}
-
-/// What a new report changed.
-#[derive(Default)]
-pub struct Change {
-    /// A client that pulls has old diagnostics.
-    pub needs_pull: bool,
-    /// The files that the old and new diagnostics point at, whose own are likely to change too.
-    pub related: Vec<PathBuf>,
 }
 
 impl Publisher {
@@ -43,11 +38,11 @@ impl Publisher {
         self.records.lock().unwrap().keys().cloned().collect()
     }
 
-    fn is_related_to_open_file(&self, path: &Path) -> bool {
+    /// The files that the diagnostics of open files point at.
+    pub fn related_to_open_files(&self) -> Vec<PathBuf> {
         let records = self.records.lock().unwrap();
-        records.values().any(|record| {
-            record.version.is_some() && record.related.iter().any(|other| other == path)
-        })
+        let open = records.values().filter(|record| record.version.is_some());
+        open.flat_map(|record| record.related.clone()).collect()
     }
 
     fn ticket(&self) -> u64 {
@@ -56,17 +51,16 @@ impl Publisher {
 }
 
 impl Server {
-    /// Checks a file and tells the client, if there is news.
-    pub(in crate::lsp) fn publish(&self, path: &Path) -> Change {
+    /// Checks a file and pushes the news, if any. True if a client that pulls should now ask again.
+    pub(in crate::lsp) fn publish(&self, path: &Path, patience: Patience) -> bool {
         let ticket = self.publisher.ticket();
-        let report = self.shown_report(path).unwrap_or_default();
-        self.record(path, ticket, report)
+        self.record(path, ticket, self.shown_report(path, patience).unwrap_or_default())
     }
 
     /// Checks a file for a client that asked.
-    pub(super) fn pulled_report(&self, path: &Path) -> Option<Report> {
+    pub(super) fn pulled_report(&self, path: &Path, patience: Patience) -> Option<Report> {
         let ticket = self.publisher.ticket();
-        let report = self.report(path, |_| true)?;
+        let report = self.report(path, patience, |_| true)?;
         if report.version.is_some() {
             self.record(path, ticket, report.clone());
         }
@@ -74,54 +68,60 @@ impl Server {
     }
 
     /// A closed file outside the workspace shows only its side of a clash with an open one.
-    pub(super) fn shown_report(&self, path: &Path) -> Option<Report> {
-        let is_open = |path: &Path| self.files.buffer(path, |_| ()).is_some();
-        if is_open(path) || self.index.contains(path) {
-            return self.report(path, |_| true);
+    pub(super) fn shown_report(&self, path: &Path, patience: Patience) -> Option<Report> {
+        if self.files.is_open(path) || self.index.contains(path) {
+            return self.report(path, patience, |_| true);
         }
-        self.publisher.is_related_to_open_file(path).then(|| {
-            self.report(path, |finding| finding.related.iter().any(|other| is_open(&other.path)))
-        })?
+        let clashes =
+            |finding: &Finding| finding.related.iter().any(|it| self.files.is_open(&it.path));
+        self.publisher
+            .related_to_open_files()
+            .iter()
+            .any(|related| related == path)
+            .then(|| self.report(path, patience, clashes))?
     }
 
-    fn record(&self, path: &Path, ticket: u64, report: Report) -> Change {
+    fn record(&self, path: &Path, ticket: u64, report: Report) -> bool {
         let fingerprint = report.fingerprint();
         let Report { version, diagnostics, related } = report;
-        let is_pulled = self.terms().pulls_only || (self.terms().pulls && version.is_some());
+        let mut new = Record { ticket, version, fingerprint, related, pushed: None };
         let is_blank = version.is_none() && diagnostics.is_empty();
-        let push = |uri, diagnostics, version| {
-            self.output.notify::<PublishDiagnostics>(PublishDiagnosticsParams {
-                uri,
-                diagnostics,
-                version,
-            });
-        };
+        let is_pulled = self.terms().pulls_only || (self.terms().pulls && version.is_some());
 
         let mut records = self.publisher.records.lock().unwrap();
         match records.get_mut(path) {
-            Some(old) if old.ticket > ticket => return Change::default(),
+            Some(old) if old.ticket > ticket => return false,
             Some(old) if (old.version, old.fingerprint) == (version, fingerprint) => {
                 old.ticket = ticket;
-                return Change::default();
+                return false;
             }
-            None if is_blank => return Change::default(),
+            None if is_blank => return false,
             _ => {}
         }
-        let (old_uri, old_related) =
-            records.remove(path).map(|old| (old.pushed, old.related)).unwrap_or_default();
+        let old = records.remove(path).unwrap_or_default();
         let uri = (!is_pulled && !is_blank).then(|| self.uri(path));
-        if let Some(old_uri) = old_uri.filter(|old_uri| uri.as_ref() != Some(old_uri)) {
-            push(old_uri, Vec::new(), None);
+        if let Some(old_uri) = old.pushed.filter(|old_uri| uri.as_ref() != Some(old_uri)) {
+            self.push(old_uri, Vec::new(), None);
         }
-        let pushed = uri.clone().filter(|_| !diagnostics.is_empty());
         if let Some(uri) = uri {
-            push(uri, diagnostics, version);
+            new.pushed = Some(uri.clone());
+            self.push(uri, diagnostics, version);
         }
-        let change =
-            Change { needs_pull: is_pulled, related: [old_related, related.clone()].concat() };
+        if old.related != new.related || old.version.is_some() != version.is_some() {
+            // The other side of a clash comes and goes with this one.
+            self.index.send(Event::Stale([old.related, new.related.clone()].concat()));
+        }
         if !is_blank {
-            records.insert(path.into(), Record { ticket, version, fingerprint, related, pushed });
+            records.insert(path.into(), new);
         }
-        change
+        is_pulled && old.fingerprint != fingerprint
+    }
+
+    fn push(&self, uri: Uri, diagnostics: Vec<Diagnostic>, version: Option<i32>) {
+        self.output.notify::<PublishDiagnostics>(PublishDiagnosticsParams {
+            uri,
+            diagnostics,
+            version,
+        });
     }
 }
