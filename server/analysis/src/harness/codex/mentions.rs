@@ -47,6 +47,14 @@ pub(crate) fn can_be_mentioned(name: &str) -> bool {
     name.chars().all(is_name_char) && !is_environment_variable(name)
 }
 
+/// `name` in lower case and dashes, which a mention can reach. `None` if nothing of it is left.
+pub(crate) fn spellable(name: &str) -> Option<String> {
+    let words = name.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
+    let name = words.collect::<Vec<_>>().join("-").to_ascii_lowercase();
+    let suffix = if is_environment_variable(&name) { "-skill" } else { "" };
+    (!name.is_empty()).then(|| name + suffix)
+}
+
 /// Where a skill really is, and what that adds to its name.
 pub(super) struct Origin {
     /// Canonical.
