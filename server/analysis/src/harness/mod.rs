@@ -7,19 +7,21 @@ pub mod codex;
 mod facts;
 mod header;
 pub mod opencode;
+mod settings_file;
 mod summary;
 mod verdict;
 
 pub use facts::{Applies, Facts, FieldSpec, Values};
 pub use header::{Header, Status};
 use serde::{Deserialize, Serialize};
+pub use settings_file::SettingsFile;
 use skill_lsp_syntax::Span;
 use skill_lsp_syntax::template::Template;
 pub use summary::{Identity, Summary};
 pub use verdict::{Grant, Permission, Verdict};
 
 use crate::catalog::{Catalog, Listing};
-use crate::place::{Role, Session};
+use crate::place::{Place, Role, Session};
 use crate::render::{Invocation, Prompt, Rendering};
 use crate::{Document, Fix, Workspace};
 
@@ -122,6 +124,19 @@ pub trait Harness: Sync {
     fn guard(&self, _document: &Document<'_>) -> Option<Fix> {
         None
     }
+
+    /// Undoes a [`Self::guard`] that is kept outside the frontmatter.
+    fn unguard(&self, _document: &Document<'_>) -> Option<Fix> {
+        None
+    }
+
+    /// Why a plain word would not do as the name of what is at `place`, as a clause.
+    fn name_fault(&self, _place: &Place, _name: &str) -> Option<&'static str> {
+        None
+    }
+
+    /// The settings that may name what is at `place`.
+    fn settings_files(&self, workspace: &Workspace, place: &Place) -> Vec<SettingsFile>;
 
     /// What the user types to start the document.
     fn invocation(&self, document: &Document<'_>) -> String {

@@ -7,12 +7,16 @@ mod fields;
 mod hover;
 mod inlay_hints;
 mod markup;
+mod navigation;
 mod preview;
 mod project;
+mod refactors;
+mod rename;
 mod sample;
 mod semantic_tokens;
 mod standing;
 mod substitution;
+mod symbol;
 
 pub use code_lens::{CodeLens, code_lenses};
 pub use completion::{Completion, CompletionKind, completions};
@@ -20,8 +24,11 @@ pub use document_symbols::{DocumentSymbol, SymbolKind, document_symbols};
 pub use hover::{Hover, hover};
 pub use inlay_hints::{InlayHint, inlay_hints};
 pub use markup::Markup;
+pub use navigation::{FileSpan, definition, highlights, links, references};
 pub use preview::{Preview, PreviewOptions, definition_near, preview};
 pub use project::{Project, ProjectEntry, search, sessions};
+pub use refactors::refactors;
+pub use rename::{prepare_rename, rename};
 pub use semantic_tokens::{TokenKind, semantic_tokens};
 
 /// At most `longest` characters of `text`, with `…` for the rest.

@@ -3,6 +3,7 @@
 use serde::Serialize;
 
 use super::sample;
+use super::standing::short_path;
 use crate::harness::{HarnessId, Permission};
 use crate::render::{Invocation, MarkKind, Outcome, Shell};
 use crate::{Document, SourceFile};
@@ -29,6 +30,8 @@ pub struct Preview {
     message: Option<String>,
     segments: Vec<Segment>,
     commands: Vec<PreviewCommand>,
+    /// The files whose contents go with the prompt.
+    attached: Vec<String>,
     listing: Option<String>,
     tokens: usize,
 }
@@ -89,6 +92,7 @@ pub fn preview(file: &SourceFile<'_>, options: PreviewOptions<'_>) -> Option<Pre
         message,
         segments: segments.map(|(text, kind)| Segment { text: text.to_owned(), kind }).collect(),
         commands: commands.collect(),
+        attached: prompt.attached.iter().map(|path| short_path(&reading, path)).collect(),
         listing: reading.harness().listing_entry(&reading).filter(|_| loads),
         tokens: estimate_tokens(&prompt.text),
     })

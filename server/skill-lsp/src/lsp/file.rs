@@ -87,7 +87,7 @@ impl<'a> Positions<'a> {
         position
     }
 
-    fn range(&self, span: Span) -> Range {
+    pub fn range(&self, span: Span) -> Range {
         Range::new(self.position(span.start), self.position(span.end))
     }
 

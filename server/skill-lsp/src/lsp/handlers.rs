@@ -17,7 +17,11 @@ pub fn routes(service: LspServiceBuilder<Server>) -> LspServiceBuilder<Server> {
 
 fn capabilities(server: &Server) -> ServerCapabilities {
     let code_actions = CodeActionOptions {
-        code_action_kinds: Some(vec![CodeActionKind::QUICKFIX, CodeActionKind::SOURCE_FIX_ALL]),
+        code_action_kinds: Some(vec![
+            CodeActionKind::QUICKFIX,
+            CodeActionKind::REFACTOR_REWRITE,
+            CodeActionKind::SOURCE_FIX_ALL,
+        ]),
         ..CodeActionOptions::default()
     };
     let completion = CompletionOptions {
@@ -33,14 +37,26 @@ fn capabilities(server: &Server) -> ServerCapabilities {
         commands: vec![features::SET_ARGUMENTS.into()],
         ..ExecuteCommandOptions::default()
     };
+    let work_done_progress_options = WorkDoneProgressOptions::default();
     ServerCapabilities {
         code_action_provider: Some(code_actions.into()),
         code_lens_provider: Some(CodeLensOptions { resolve_provider: None }),
         completion_provider: Some(completion),
+        definition_provider: Some(OneOf::Left(true)),
+        document_highlight_provider: Some(OneOf::Left(true)),
+        document_link_provider: Some(DocumentLinkOptions {
+            resolve_provider: None,
+            work_done_progress_options,
+        }),
         document_symbol_provider: Some(OneOf::Left(true)),
         execute_command_provider: Some(commands),
         hover_provider: Some(true.into()),
         inlay_hint_provider: Some(OneOf::Left(true)),
+        references_provider: Some(OneOf::Left(true)),
+        rename_provider: Some(OneOf::Right(RenameOptions {
+            prepare_provider: Some(true),
+            work_done_progress_options,
+        })),
         semantic_tokens_provider: Some(tokens.into()),
         workspace_symbol_provider: Some(OneOf::Left(true)),
         ..server.core_capabilities()
@@ -113,7 +129,8 @@ impl LanguageServer for Server {
 
     async fn code_action(&self, params: CodeActionParams) -> Result<Option<CodeActionResponse>> {
         Ok(self.with_file(&params.text_document.uri, |file| {
-            Some(self.quick_fixes(file, &params).into_iter().map(Into::into).collect())
+            let fixes = self.quick_fixes(file, &params).into_iter();
+            Some(fixes.chain(self.refactors(file, &params)).map(Into::into).collect())
         }))
     }
 
@@ -152,6 +169,39 @@ impl LanguageServer for Server {
         params: WorkspaceSymbolParams,
     ) -> Result<Option<WorkspaceSymbolResponse>> {
         Ok(Some(WorkspaceSymbolResponse::Flat(self.search(params.query).await?)))
+    }
+
+    async fn goto_definition(
+        &self,
+        params: GotoDefinitionParams,
+    ) -> Result<Option<GotoDefinitionResponse>> {
+        Ok(self.definition(params.text_document_position_params).await?.map(Into::into))
+    }
+
+    async fn references(&self, params: ReferenceParams) -> Result<Option<Vec<Location>>> {
+        self.uses(params).await
+    }
+
+    async fn document_highlight(
+        &self,
+        params: DocumentHighlightParams,
+    ) -> Result<Option<Vec<DocumentHighlight>>> {
+        Ok(self.highlights(&params.text_document_position_params))
+    }
+
+    async fn document_link(&self, params: DocumentLinkParams) -> Result<Option<Vec<DocumentLink>>> {
+        self.links(&params.text_document.uri).await
+    }
+
+    async fn prepare_rename(
+        &self,
+        params: TextDocumentPositionParams,
+    ) -> Result<Option<PrepareRenameResponse>> {
+        self.rename_range(params).await
+    }
+
+    async fn rename(&self, params: RenameParams) -> Result<Option<WorkspaceEdit>> {
+        self.rename_edit(params).await
     }
 
     async fn execute_command(&self, params: ExecuteCommandParams) -> Result<Option<LSPAny>> {

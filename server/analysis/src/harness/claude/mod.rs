@@ -10,15 +10,16 @@ mod injections;
 pub(crate) mod listing;
 pub(crate) mod permission;
 pub(crate) mod plugins;
+mod renaming;
 mod render;
 pub(crate) mod settings;
 mod variables;
 
 use skill_lsp_syntax::template::Template;
 
-use super::{ArgumentName, Facts, Harness, HarnessId, Header, Summary, Verdict};
+use super::{ArgumentName, Facts, Harness, HarnessId, Header, SettingsFile, Summary, Verdict};
 use crate::catalog::{Catalog, Listing};
-use crate::place::Session;
+use crate::place::{Place, Session};
 use crate::render::{Invocation, Prompt, Rendering};
 use crate::{Document, Fix, Workspace};
 
@@ -80,6 +81,14 @@ impl Harness for ClaudeCode {
 
     fn discover(&self, workspace: &Workspace, session: &Session) -> Catalog {
         discovery::discover(workspace, session)
+    }
+
+    fn settings_files(&self, workspace: &Workspace, place: &Place) -> Vec<SettingsFile> {
+        renaming::settings_files(workspace, place)
+    }
+
+    fn name_fault(&self, place: &Place, name: &str) -> Option<&'static str> {
+        discovery::id_fault(name, place)
     }
 
     fn guard(&self, document: &Document<'_>) -> Option<Fix> {

@@ -7,14 +7,16 @@ mod frontmatter;
 mod listing;
 pub(crate) mod mentions;
 pub(crate) mod policy;
+mod renaming;
 mod render;
 pub(crate) mod shape;
+mod unguard;
 
 use skill_lsp_syntax::template::Template;
 
-use super::{Facts, Harness, HarnessId, Header, Summary, Verdict};
+use super::{Facts, Harness, HarnessId, Header, SettingsFile, Summary, Verdict};
 use crate::catalog::{Catalog, Listing};
-use crate::place::Session;
+use crate::place::{Place, Session};
 use crate::render::{Invocation, Rendering};
 use crate::{Document, Fix, Workspace};
 
@@ -68,6 +70,18 @@ impl Harness for Codex {
 
     fn listing(&self, workspace: &Workspace, _session: &Session, catalog: &Catalog) -> Listing {
         listing::listing(workspace, catalog)
+    }
+
+    fn settings_files(&self, workspace: &Workspace, _place: &Place) -> Vec<SettingsFile> {
+        renaming::settings_files(workspace)
+    }
+
+    fn name_fault(&self, _place: &Place, name: &str) -> Option<&'static str> {
+        (!mentions::can_be_mentioned(name)).then_some("no `$` mention can reach it")
+    }
+
+    fn unguard(&self, document: &Document<'_>) -> Option<Fix> {
+        unguard::unguard(document)
     }
 
     fn guard(&self, document: &Document<'_>) -> Option<Fix> {

@@ -10,16 +10,18 @@ mod fields;
 mod frontmatter;
 mod generation;
 mod listing;
+mod renaming;
 mod render;
+mod unguard;
 
 pub(crate) use config::deny::deny_skill;
 pub(crate) use discovery::config_files;
 pub use generation::generation;
 use skill_lsp_syntax::template::Template;
 
-use super::{Facts, Grant, Harness, HarnessId, Header, Summary, Verdict};
+use super::{Facts, Grant, Harness, HarnessId, Header, SettingsFile, Summary, Verdict};
 use crate::catalog::{Catalog, Listing};
-use crate::place::{Role, Session};
+use crate::place::{Place, Role, Session};
 use crate::render::{Invocation, Prompt, Rendering};
 use crate::{Document, Fix, Workspace};
 
@@ -161,6 +163,14 @@ impl Harness for OpenCode {
 
     fn listing(&self, _workspace: &Workspace, _session: &Session, catalog: &Catalog) -> Listing {
         listing::listing(self, catalog)
+    }
+
+    fn settings_files(&self, workspace: &Workspace, place: &Place) -> Vec<SettingsFile> {
+        renaming::settings_files(workspace, place)
+    }
+
+    fn unguard(&self, document: &Document<'_>) -> Option<Fix> {
+        unguard::unguard(document)
     }
 
     fn guard(&self, document: &Document<'_>) -> Option<Fix> {

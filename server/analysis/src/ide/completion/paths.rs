@@ -45,7 +45,7 @@ fn variable_folder(document: &Document<'_>, lead: &str) -> Option<PathBuf> {
 /// `@` reads from the project, so a skill's own files are written with the way there.
 fn attachments(cursor: Cursor<'_>, written: &str) -> Vec<Completion> {
     let document = cursor.document;
-    let base = &document.place.session.cwd;
+    let base = &crate::references::attachment_base(document);
     let mut found = Vec::new();
     if let Some(way) = way_to_skill(document, base).filter(|_| !written.contains('/')) {
         found.extend(entries(cursor, document.folder(), written).into_iter().map(|own| {

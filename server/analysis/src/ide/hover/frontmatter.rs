@@ -69,7 +69,13 @@ fn prompt(reading: &Document<'_>, invocation: &Invocation<'_>) -> Markup {
     match reading.harness().render(reading, invocation).outcome {
         Outcome::Rendered(prompt) => {
             let size = count(preview::estimate_tokens(&prompt.text), "token");
-            markup.prose(format!("The model receives about {size}:")).code("text", &prompt.text)
+            let markup = markup
+                .prose(format!("The model receives about {size}:"))
+                .code("text", &prompt.text);
+            match list(prompt.attached.iter().map(|path| code(&short_path(reading, path))), "and") {
+                files if files.is_empty() => markup,
+                files => markup.prose(format!("The contents of {files} go with it.")),
+            }
         }
         Outcome::Aborted { message, .. } => markup
             .prose("The invocation aborts, and nothing reaches the model:")

@@ -3,8 +3,11 @@
 mod annotations;
 mod completion;
 mod hover;
+mod navigation;
 mod preview;
 mod project;
+mod refactors;
+mod rename;
 mod symbols;
 
 pub use annotations::token_legend;

@@ -1,0 +1,86 @@
+use serde_json::{Value, json};
+
+use super::{FIX, SHIP, at, each, open, open_with};
+use crate::client::range;
+
+const SETTINGS: &str = ".claude/settings.json";
+const FILES: &[(&str, &str)] = &[
+    (SHIP, "---\nname: ship\narguments: [env]\n---\nTo $env"),
+    (FIX, "Then /ship"),
+    (SETTINGS, r#"{"skillOverrides": {"ship": "name-only"}}"#),
+];
+
+fn to(name: &str, line: u32, character: u32) -> Value {
+    let mut params = at(line, character);
+    params["newName"] = name.into();
+    params
+}
+
+#[test]
+fn a_skill_is_edited_and_then_moved() {
+    let mut editor = open(FILES);
+    let prepared = editor.ask("prepareRename", SHIP, at(1, 7));
+    assert_eq!(prepared, json!({"range": range((1, 6), (1, 10)), "placeholder": "ship"}));
+    let edit = |path, version: Value, range| {
+        let document = json!({"uri": editor.uri(path), "version": version});
+        json!({"textDocument": document, "edits": [{"range": range, "newText": "release"}]})
+    };
+    let (from, onto) = (editor.uri(".claude/skills/ship"), editor.uri(".claude/skills/release"));
+    let expected = json!([
+        edit(SHIP, json!(1), range((1, 6), (1, 10))),
+        edit(FIX, json!(null), range((0, 6), (0, 10))),
+        edit(SETTINGS, json!(null), range((0, 21), (0, 25))),
+        {"kind": "rename", "oldUri": from, "newUri": onto},
+    ]);
+    assert_eq!(editor.ask("rename", SHIP, to("release", 1, 7))["documentChanges"], expected);
+}
+
+#[test]
+fn a_refusal_says_why() {
+    let mut editor = open(FILES);
+    let refusal = editor.try_request("textDocument/rename", editor.about(SHIP, to("fix", 1, 7)));
+    assert_eq!(refusal.unwrap_err()["message"], "`fix` is taken by `.claude/commands/fix.md`.");
+    assert_eq!(editor.ask("prepareRename", SHIP, at(4, 1)), json!(null));
+}
+
+#[test]
+fn a_client_that_cannot_move_files_can_still_rename_an_argument() {
+    let mut editor = open_with(FILES, json!({}));
+    let refusal =
+        editor.try_request("textDocument/rename", editor.about(SHIP, to("release", 1, 7)));
+    assert!(refusal.unwrap_err()["message"].as_str().unwrap().contains("moves a file"));
+    let changes = editor.ask("rename", SHIP, to("stage", 4, 5))["changes"].take();
+    assert_eq!(
+        each(&changes[editor.uri(SHIP)], "range"),
+        json!([range((2, 12), (2, 15)), range((4, 4), (4, 7))])
+    );
+}
+
+#[cfg(unix)]
+#[test]
+fn a_link_is_not_left_dangling() {
+    let real = ".agents/skills/lint/SKILL.md";
+    let project = crate::client::Project::new(&[
+        (real, "---\nname: lint\ndescription: A\n---\n"),
+        (SHIP, ""),
+    ]);
+    std::os::unix::fs::symlink("../../.agents/skills/lint", project.path(".claude/skills/lint"))
+        .unwrap();
+    let mut editor = crate::client::Editor::spawn(project);
+    editor.initialize(json!({}));
+    let refusal = editor.try_request("textDocument/rename", editor.about(real, to("tidy", 1, 7)));
+    assert!(refusal.unwrap_err()["message"].as_str().unwrap().contains("is a link to it"));
+}
+
+#[test]
+fn refactors_are_code_actions() {
+    let mut editor = open(&[(FIX, "---\nargument-hint: <issue>\n---\nFix $0")]);
+    let context = json!({"diagnostics": [], "only": ["refactor"]});
+    let actions =
+        editor.ask("codeAction", FIX, json!({"range": range((3, 4), (3, 4)), "context": context}));
+    let titles = each(&actions, "title").to_string();
+    for words in ["Name the arguments", "only the user", "only the model", "Port to OpenCode"] {
+        assert!(titles.contains(words), "{titles}");
+    }
+    assert_eq!(actions[0]["kind"], "refactor.rewrite");
+}
