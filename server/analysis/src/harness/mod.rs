@@ -17,7 +17,7 @@ use serde::{Deserialize, Serialize};
 pub use settings_file::SettingsFile;
 use skill_lsp_syntax::Span;
 use skill_lsp_syntax::template::Template;
-pub use summary::{Identity, Summary};
+pub use summary::{Cut, Identity, Summary};
 pub use verdict::{Grant, Permission, Verdict};
 
 use crate::catalog::{Catalog, Listing};
@@ -114,6 +114,16 @@ pub trait Harness: Sync {
 
     /// The document's entry in the model's list, budget aside. `None` if it has none.
     fn listing_entry(&self, document: &Document<'_>) -> Option<String>;
+
+    /// What becomes of a description that is over `description_limit`.
+    fn description_cut(&self) -> Cut {
+        Cut { unit: skill_lsp_syntax::Unit::Utf16, ellipsis: "…", note: "" }
+    }
+
+    /// A word in the body that asks the model for deeper reasoning.
+    fn reasoning_keyword(&self) -> Option<&'static str> {
+        None
+    }
 
     /// The model's whole list.
     fn listing(&self, _workspace: &Workspace, _session: &Session, _catalog: &Catalog) -> Listing {

@@ -1,5 +1,7 @@
 //! The little that other files, menus and listings need to know about a definition.
 
+use skill_lsp_syntax::Unit;
+
 /// Texts are as the harness's menu has them.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Summary {
@@ -26,4 +28,14 @@ pub struct Identity {
     pub hidden_from_model: bool,
     /// It exists only once the model has touched a matching file.
     pub conditional: bool,
+}
+
+/// What a harness does to a description that is over its limit.
+pub struct Cut {
+    /// What the limit counts.
+    pub unit: Unit,
+    /// It takes the place of the last characters within the limit.
+    pub ellipsis: &'static str,
+    /// A further sentence on the limit, with a space before it.
+    pub note: &'static str,
 }

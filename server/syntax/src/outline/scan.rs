@@ -1,7 +1,7 @@
 //! Finding the markers and the keys, line by line.
 
 use super::{Entry, Outline, after_bom};
-use crate::Span;
+use crate::{Span, js};
 
 #[derive(Clone, Copy)]
 struct Line<'a> {
@@ -57,7 +57,7 @@ fn is_usual_key(key: &str) -> bool {
 impl Outline {
     pub fn parse(text: &str) -> Self {
         let Some(opener) = opener(text) else { return Self::default() };
-        let outline = Self::from(text, opener.span.end);
+        let outline = Self::starting_at(text, opener.span.end);
         let is_proper = opener.span.start == after_bom(text) && opener.text.trim_end() == "---";
         let mut below = lines(text, opener.span.end).filter(|line| !line.is_blank());
         let starts_like_yaml =
@@ -67,17 +67,17 @@ impl Outline {
             (true, None) => starts_like_yaml != Some(false),
             (false, closer) => closer.is_some() && starts_like_yaml == Some(true),
         };
-        let opener = Some(Span::of_slice(opener.text.trim(), text));
+        let opener = Some(Span::of_slice(js::trim(opener.text), text));
         if is_frontmatter { Self { opener, ..outline } } else { Self::default() }
     }
 
     /// The keys at the very top of a file that has no opener.
     pub fn without_opener(text: &str) -> Option<Self> {
         let first = lines(text, after_bom(text)).find(|line| !line.is_blank())?;
-        first.has_usual_key().then(|| Self::from(text, first.span.start))
+        first.has_usual_key().then(|| Self::starting_at(text, first.span.start))
     }
 
-    fn from(text: &str, start: usize) -> Self {
+    fn starting_at(text: &str, start: usize) -> Self {
         let (block, closer) = block(text, start);
         let end = block.last().map_or(start, |line| line.span.end);
         let after = |closer: Span| match lines(text, closer.end).next() {
@@ -93,69 +93,76 @@ impl Outline {
     }
 }
 
-/// The first `---` line, if only blank lines, comments and headings are above it.
+/// The first `---` line, if only blank lines, comments, headings and fences are above it.
 fn opener(text: &str) -> Option<Line<'_>> {
     let mut in_comment = false;
-    let first = lines(text, after_bom(text)).take(100).find(|line| {
-        let content = line.text.trim();
-        let is_comment = in_comment || content.starts_with("<!--");
-        in_comment = is_comment && !content.contains("-->");
-        !(is_comment
-            || content.is_empty()
-            || content.starts_with(['#', '\u{feff}']) && !content.ends_with("---")
-            || content.starts_with("//"))
-    })?;
-    first.text.trim_start_matches(crate::js::is_space).starts_with("---").then_some(first)
+    for line in lines(text, after_bom(text)).take(100) {
+        let content = js::trim(line.text);
+        if in_comment || content.starts_with("<!--") {
+            in_comment = !content.contains("-->");
+        } else if content.starts_with("---") {
+            return Some(line);
+        } else if !(content.is_empty()
+            || ["#", "//", "```"].iter().any(|mark| content.starts_with(mark)))
+        {
+            break;
+        }
+    }
+    None
+}
+
+/// Lines since the last usual key that would be the body, had the closer been forgotten.
+#[derive(Clone, Copy)]
+struct Stray {
+    first: usize,
+    has_heading: bool,
+    has_prose: bool,
 }
 
 /// The lines of the frontmatter that starts at `start`, and its closer.
 fn block(text: &str, start: usize) -> (Vec<Line<'_>>, Option<Span>) {
     let mut block: Vec<Line<'_>> = Vec::with_capacity(16);
-    // Where the body starts if the closer was forgotten, and whether prose has followed.
-    let (mut body, mut prose) = (None, false);
+    let mut stray: Option<Stray> = None;
     let mut in_block_scalar = false;
     for line in lines(text, start) {
         let after_blank = block.last().is_some_and(|last| last.is_blank());
-        if line.text.trim_start().starts_with("---") && !(in_block_scalar && line.indent() > 0) {
-            let has_heading =
-                || block[body.unwrap_or(0)..].iter().any(|line| line.text.starts_with('#'));
-            if prose
-                && !block.iter().all(|line| line.key().is_none())
-                && (after_blank || has_heading())
-            {
+        let body = stray.filter(|stray| stray.first > 0 && stray.has_prose);
+        let content = line.text.trim_start();
+        if content.starts_with("---") && !(in_block_scalar && line.indent() > 0) {
+            if body.is_some_and(|body| after_blank || body.has_heading) {
                 break;
             }
-            let dashes = line.text.trim_start().bytes().take_while(|&b| b == b'-').count();
-            let indent = line.text.len() - line.text.trim_start().len();
-            return (block, Some(Span::at(line.span.start + indent, dashes)));
+            let dashes = content.len() - content.trim_start_matches('-').len();
+            return (block, Some(Span::of_slice(&content[..dashes], text)));
         }
-        if line.indent() == 0 && !line.is_blank() {
-            if prose
-                && line.text.starts_with("```")
-                && block[body.unwrap_or(0)].text.starts_with('#')
-            {
-                break;
-            } else if line.has_usual_key() {
-                (body, prose) = (None, false);
-                in_block_scalar =
-                    line.key().is_some_and(|(_, value)| value.starts_with(['|', '>']));
-            } else if body.is_some() || after_blank || line.text.starts_with('#') {
-                body.get_or_insert(block.len());
-                prose |= !line.text.starts_with('#') && line.key().is_none();
-            }
+        if content.starts_with("```") && body.is_some_and(|body| body.has_heading) {
+            break;
+        }
+        let is_heading = line.text.starts_with('#');
+        if line.indent() > 0 || line.is_blank() {
+            // It belongs to whatever is above it.
+        } else if let Some((_, value)) = line.key().filter(|(key, _)| is_usual_key(key)) {
+            stray = None;
+            in_block_scalar = value.starts_with(['|', '>']);
+        } else if stray.is_some() || is_heading || (after_blank && !content.starts_with("- ")) {
+            let first = block.len();
+            let stray = stray.get_or_insert(Stray { first, has_heading: false, has_prose: false });
+            stray.has_heading |= is_heading;
+            stray.has_prose |= !is_heading && line.key().is_none() && !content.starts_with("- ");
         }
         block.push(line);
     }
-    block.truncate(body.unwrap_or(block.len()));
+    block.truncate(stray.map_or(block.len(), |stray| stray.first));
     while block.pop_if(|line| line.is_blank()).is_some() {}
-    // Claude Code takes `key: value---` for a closer.
-    let Some(last) = block.last_mut().filter(|last| last.text.trim_end().ends_with("---")) else {
-        return (block, None);
-    };
-    last.text = &last.text[..last.text.trim_end().len() - 3];
-    last.span.end = last.span.start + last.text.len();
-    let closer = Span::at(last.span.end, 3);
-    (block, Some(closer))
+    let closer = block.last_mut().and_then(take_glued_closer);
+    (block, closer)
+}
+
+/// Claude Code takes the end of `key: value---` for a closer.
+fn take_glued_closer(line: &mut Line<'_>) -> Option<Span> {
+    line.text = line.text.trim_end().strip_suffix("---")?;
+    line.span.end = line.span.start + line.text.len();
+    Some(Span::at(line.span.end, 3))
 }
 
 fn entries(text: &str, block: &[Line<'_>]) -> Vec<Entry> {

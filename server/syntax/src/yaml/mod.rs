@@ -2,6 +2,7 @@
 
 mod build;
 mod dialect;
+mod locate;
 mod scalars;
 #[cfg(test)]
 mod tests;

@@ -102,6 +102,18 @@ fn spans_are_mapped_back_through_edits() {
     assert_eq!(written.collect::<Vec<_>>(), [["a", "b: c"], ["k", "[é]"]]);
 }
 
+#[test]
+fn a_place_in_a_value_is_found_in_the_file() {
+    for written in
+        ["é a\n  X", "'it''s X'", r#""\"\n\u00e9\ud83d\ude00\x20X""#, ">- # c\r\n  a\r\n\r\n  X"]
+    {
+        let text = format!("k: {written}\n");
+        let node = value(&text).unwrap();
+        let index = node.as_str().unwrap().find('X').unwrap();
+        assert_eq!(Some(node.offset_of(&text, index)), text.find('X'), "{text}");
+    }
+}
+
 proptest! {
     #![proptest_config(ProptestConfig { cases: 2000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
 

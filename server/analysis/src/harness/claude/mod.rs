@@ -96,6 +96,10 @@ impl Harness for ClaudeCode {
         Some(Fix::unsafe_("Add `disable-model-invocation: true`", [edit]))
     }
 
+    fn reasoning_keyword(&self) -> Option<&'static str> {
+        Some("ultrathink")
+    }
+
     fn listing_entry(&self, document: &Document<'_>) -> Option<String> {
         listing::entry(document)
     }

@@ -1,5 +1,6 @@
 //! The frontmatter keys, and what their values mean.
 
+pub(crate) mod models;
 mod table;
 mod text;
 

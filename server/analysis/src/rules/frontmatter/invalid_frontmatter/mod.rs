@@ -1,0 +1,123 @@
+mod markers;
+mod mend;
+mod misread;
+mod syntax;
+#[cfg(test)]
+mod tests;
+mod trial;
+
+use skill_lsp_syntax::line_around;
+use skill_lsp_syntax::outline::scalar;
+use skill_lsp_syntax::yaml::Field;
+
+use super::{GUARD, whole};
+use crate::files::name_of;
+use crate::harness::Status;
+use crate::rules::rule;
+use crate::wording::{code, list};
+use crate::{Document, Finding, Fix};
+
+rule! {
+    /// The harness drops or misreads fields, or leaves the file out for its frontmatter.
+    ///
+    /// ## Why it matters
+    /// One line that is not valid YAML can cost every field, with no error. Claude Code then loads
+    /// the file without its description, its grants and `disable-model-invocation`, so the model
+    /// may start it. OpenCode and Codex mostly leave the file out.
+    ///
+    /// Frontmatter counts only from a `---` on line 1. Claude Code ends it at the next `---`, even
+    /// inside a value, and YAML ends an unquoted value at ` #`. Each harness tries to repair invalid
+    /// YAML; Claude Code's repair rewrites healthy lines too, and gives up sooner with CRLF.
+    ///
+    /// ## Example
+    /// ```md
+    /// ---
+    /// description: >
+    ///   Deploy a service.
+    /// argument-hint: [service] [region]
+    /// disable-model-invocation: true
+    /// ---
+    /// ```
+    /// Write instead:
+    /// ```md
+    /// ---
+    /// description: >
+    ///   Deploy a service.
+    /// argument-hint: "[service] [region]"
+    /// disable-model-invocation: true
+    /// ---
+    /// ```
+    ///
+    /// ## Fix safety
+    /// A fix is offered only if the harness then reads the frontmatter. It is safe if it brings back
+    /// only texts, such as the description, and unsafe if a flag, a grant or a model takes effect.
+    ///
+    /// ## Exceptions
+    /// Invalid YAML that the harness repairs without harm is not reported, unless a checkout with
+    /// CRLF line endings would lose it. That is `info`.
+    "invalid-frontmatter", Error
+}
+
+fn check(doc: &Document<'_>, findings: &mut Vec<Finding>) {
+    // A template in a configuration file has no frontmatter.
+    if doc.origin.is_some() {
+        return;
+    }
+    match markers::fault(doc).or_else(|| syntax::fault(doc)) {
+        Some(finding) => findings.push(finding),
+        None if doc.header().is_intact() => misread::faults(doc, findings),
+        None => {}
+    }
+    if !findings.iter().any(|finding| finding.severity.is_loud()) {
+        findings.extend(rejection(doc));
+    }
+}
+
+/// The file is left out for what its fields say, or for its size.
+fn rejection(doc: &Document<'_>) -> Option<Finding> {
+    let reason = match &doc.header().status {
+        Status::Rejected(error) => &error.message,
+        _ => doc.summary().identity.rejected.as_ref()?,
+    };
+    let key = reason.split('`').nth(1).unwrap_or_default();
+    let field = doc.fields().get(key);
+    let span = field.map_or_else(|| line_around(doc.text, 0), whole);
+    let message = format!("{}: {}.", not_loaded(&doc.exact()), reason.trim_end_matches('.'));
+    let add_name = (key == "name" && field.is_none()).then(|| {
+        let name = scalar(name_of(doc.folder()));
+        Fix::unsafe_(format!("Add `name: {name}`"), [doc.outline().set(doc.text, key, &name)])
+    });
+    Some(Finding::new(span, message).fix(add_name))
+}
+
+fn not_loaded(exact: &Document<'_>) -> String {
+    let (title, noun) = (exact.facts().title, exact.place.role.noun());
+    if exact.summary().identity.breaks_project {
+        format!("{title} refuses to open the project because of this {noun}")
+    } else {
+        format!("{title} does not load this {noun}")
+    }
+}
+
+/// What it costs that the harness does not read `lost`, as a clause.
+fn loss(doc: &Document<'_>, lost: &[Field]) -> String {
+    let exact = doc.exact();
+    if exact.summary().identity.rejected.is_some() {
+        return not_loaded(&exact);
+    }
+    let mut known: Vec<_> = lost.iter().filter(|field| is_read(doc, &field.key)).collect();
+    known.dedup_by_key(|field| &field.key);
+    let keys = list(known.iter().take(8).map(|field| code(&field.key)), "and");
+    let loses = match (exact.fields().0.is_empty(), known.len()) {
+        (_, 0) => "reads nothing of it".to_owned(),
+        (true, 2..) => format!("loses all fields: {keys}"),
+        _ => format!("loses {keys}"),
+    };
+    let unguarded = known.iter().any(|field| field.key == GUARD && field.value.is_truthy());
+    let danger = if unguarded { ". The model can then start it by itself" } else { "" };
+    format!("{} {loses}{danger}", doc.facts().title)
+}
+
+fn is_read(doc: &Document<'_>, key: &str) -> bool {
+    doc.facts().field(key).is_some_and(|spec| spec.applies_to(&doc.place))
+}
