@@ -1,6 +1,6 @@
 //! Edits to objects that keep their comments, layout and line endings.
 
-use super::{members, parse, quote};
+use super::{find, member_span, members, parse, quote};
 use crate::outline::line_ending;
 use crate::yaml::{Field, Node};
 use crate::{Edit, Span};
@@ -25,9 +25,12 @@ pub fn append(text: &str, object: &Node, member: &str) -> Option<Edit> {
     checked(text, Edit::replace(Span::of_slice(tail, text), new))
 }
 
-/// Puts `member` in front of `next`.
-pub fn prepend(text: &str, next: &Field, member: &str) -> Edit {
-    Edit::insert(next.key_span.start, format!("{member},{}", gap_before(text, next)))
+/// Moves the member `key` of `object` in front of `next`, an earlier one.
+pub fn move_before(text: &str, object: &Node, key: &str, next: &Field) -> Option<[Edit; 2]> {
+    let moved = member_span(find(object, &[key])?).text(text);
+    let insertion =
+        Edit::insert(next.key_span.start, format!("{moved},{}", gap_before(text, next)));
+    Some([insertion, remove(text, object, key)?])
 }
 
 /// Takes the member `key` out of `object`. `None` if the result would not parse.

@@ -7,7 +7,7 @@ mod string;
 
 use std::borrow::Cow;
 
-pub use edit::{append, member, prepend, remove};
+pub use edit::{append, member, move_before, remove};
 use jsonc_parser::common::{Range, Ranged};
 use jsonc_parser::{CollectOptions, ParseOptions, ast, parse_to_ast};
 pub use string::{escape, escapes, inside_quotes, quote};
@@ -60,6 +60,11 @@ pub fn members(node: &Node) -> &[Field] {
         Value::Map(fields) => &fields.0,
         _ => &[],
     }
+}
+
+/// From a member's key to the end of its value.
+pub fn member_span(member: &Field) -> Span {
+    Span::new(member.key_span.start, member.value.span.end)
 }
 
 /// The items of an array; none for any other value.

@@ -161,8 +161,8 @@ impl Harness for OpenCode {
         listing::entry(self, document)
     }
 
-    fn listing(&self, _workspace: &Workspace, _session: &Session, catalog: &Catalog) -> Listing {
-        listing::listing(self, catalog)
+    fn listing(&self, workspace: &Workspace, _session: &Session, catalog: &Catalog) -> Listing {
+        listing::listing(self, workspace, catalog)
     }
 
     fn settings_files(&self, workspace: &Workspace, place: &Place) -> Vec<SettingsFile> {

@@ -69,9 +69,8 @@ fn set_last(text: String, keys: &[&str], depth: usize) -> Option<String> {
     let star = json::find(object, &["*"]).filter(|star| star.key_span > member.key_span);
     match (&member.value.value, star) {
         _ if rest.is_empty() => set_last(apply(json::remove(&text, object, key)?), keys, depth),
-        (_, Some(star)) => {
-            let moved = Span::new(star.key_span.start, star.value.span.end).text(&text);
-            let edits = [json::prepend(&text, member, moved), json::remove(&text, object, "*")?];
+        (_, Some(_)) => {
+            let edits = json::move_before(&text, object, "*", member)?;
             set_last(Edit::apply_all(&text, &edits), keys, depth)
         }
         (Value::Map(_), _) => set_last(text.clone(), keys, depth + 1),

@@ -11,8 +11,8 @@ pub(crate) use faults::faults;
 use skill_lsp_syntax::json::{self, Parsed};
 use skill_lsp_syntax::yaml::{Field, Node};
 
-use crate::Workspace;
 use crate::files::normalize;
+use crate::{Document, Workspace};
 
 /// The weaker first.
 pub(super) const FILE_NAMES: [&str; 2] = ["opencode.json", "opencode.jsonc"];
@@ -46,6 +46,11 @@ pub(crate) struct ConfigFile {
 impl ConfigFile {
     pub fn new(path: &Path, text: Arc<str>) -> Self {
         Self { path: path.to_owned(), json: json::parse(&text), text }
+    }
+
+    /// The file as a document has it, saved or not.
+    pub fn of<'d>(document: &'d Document<'_>) -> &'d Self {
+        document.memo(|| Self::new(document.path, document.text.into()))
     }
 
     /// The whole value. A file with a syntax error has none.

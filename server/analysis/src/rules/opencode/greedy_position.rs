@@ -1,0 +1,73 @@
+use skill_lsp_syntax::Edit;
+use skill_lsp_syntax::template::{Placeholder, PlaceholderKind};
+
+use crate::harness::opencode::OpenCode;
+use crate::place::Role;
+use crate::rules::rule;
+use crate::{Document, Finding, Fix};
+
+rule! {
+    /// `$1` is a command's only position, so OpenCode gives it every argument.
+    ///
+    /// ## Why it matters
+    /// The highest position takes the rest of the arguments. They are split at quotes first, so
+    /// `don't stop` arrives as `don t stop`. `$ARGUMENTS` keeps what was typed.
+    ///
+    /// ## Example
+    /// ```md
+    /// //- .opencode/commands/ask.md
+    /// Answer this question: $1
+    /// ```
+    /// Write instead:
+    /// ```md
+    /// //- .opencode/commands/ask.md
+    /// Answer this question: $ARGUMENTS
+    /// ```
+    ///
+    /// ## Fix safety
+    /// Unsafe: quotes that the user types then stay in the prompt.
+    ///
+    /// ## Exceptions
+    /// A command that is only ever given one word, such as an issue's number.
+    "greedy-position", Info, Role::Command
+}
+
+fn check(doc: &Document<'_>, findings: &mut Vec<Finding>) {
+    if OpenCode::of(doc.place.session.harness).is_none() {
+        return;
+    }
+    let is_position = |it: &&Placeholder| matches!(it.kind, PlaceholderKind::Digit(_));
+    let positions: Vec<_> = doc.template().placeholders.iter().filter(is_position).collect();
+    let Some(first) = positions.first() else { return };
+    if positions.iter().any(|it| it.kind != PlaceholderKind::Digit(1))
+        || doc.markdown().is_in_code(first.span.start)
+    {
+        return;
+    }
+    let message = "OpenCode gives `$1` every argument, as it is the highest position here, and drops quotes and apostrophes. \
+                   Use `$ARGUMENTS` for the text as typed, or add `$2` to take the rest.";
+    let edits = positions.iter().map(|it| Edit::replace(it.span, "$ARGUMENTS"));
+    findings.push(
+        Finding::new(first.span, message).fix(Fix::unsafe_("Use `$ARGUMENTS`", edits).by_choice()),
+    );
+}
+
+#[cfg(test)]
+mod tests {
+    use super::RULE;
+    use crate::fixture::{check, check_fix, check_quiet};
+
+    const COMMAND: &str = "//- .opencode/commands/a.md\n";
+
+    #[test]
+    fn a_lone_position_takes_everything() {
+        check(&RULE, &format!("{COMMAND}Fix «$1», then close $1"), &["info: every argument"]);
+        check_fix(&RULE, &format!("{COMMAND}$1 $1"), &format!("{COMMAND}$ARGUMENTS $ARGUMENTS"));
+    }
+
+    #[test]
+    fn quiet_with_more_positions_and_in_code() {
+        check_quiet(&RULE, &format!("{COMMAND}Move $1 to $2"));
+        check_quiet(&RULE, &format!("{COMMAND}`awk '{{print $1}}'`"));
+    }
+}
