@@ -18,6 +18,8 @@ pub(crate) struct Settings {
     pub deny: Vec<Sourced<String>>,
     pub additional_directories: Vec<Sourced<String>>,
     mode: Option<Mode>,
+    /// A managed `allowManagedPermissionRulesOnly`.
+    pub managed_rules_only: bool,
     /// `disableSkillShellExecution`.
     pub shell_disabled: bool,
     pub env: BTreeMap<String, String>,
@@ -81,6 +83,7 @@ pub(crate) enum Mode {
 #[serde(default, rename_all = "camelCase")]
 struct File {
     permissions: Permissions,
+    allow_managed_permission_rules_only: bool,
     disable_skill_shell_execution: Option<bool>,
     env: BTreeMap<String, Value>,
     model: Option<String>,
@@ -136,7 +139,12 @@ impl Settings {
         self.ask.extend(strings(file.permissions.ask));
         self.deny.extend(strings(file.permissions.deny));
         self.additional_directories.extend(strings(file.permissions.additional_directories));
-        self.mode = file.permissions.default_mode.or(self.mode);
+        // A project cannot turn on auto mode.
+        let mode = file.permissions.default_mode;
+        self.mode =
+            mode.filter(|&mode| mode != Mode::Auto || source.scope != Scope::Project).or(self.mode);
+        self.managed_rules_only |=
+            source.scope == Scope::Managed && file.allow_managed_permission_rules_only;
         self.shell_disabled = file.disable_skill_shell_execution.unwrap_or(self.shell_disabled);
         self.env.extend(file.env.into_iter().map(|(name, value)| {
             (name, value.as_str().map_or_else(|| value.to_string(), str::to_owned))

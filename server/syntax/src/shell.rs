@@ -1,1 +1,0 @@
-//! Shell commands, parsed with tree-sitter-bash.
