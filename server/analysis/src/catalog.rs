@@ -6,8 +6,9 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
+use crate::Document;
 use crate::harness::{Invoker, Summary};
-use crate::place::Place;
+use crate::place::{Place, Session};
 use crate::render::Outcome;
 use crate::wording::code;
 
@@ -102,6 +103,7 @@ pub struct Catalog {
     pub(crate) lost_labels: FxHashMap<String, Vec<usize>>,
     /// The ids that also exist as `folder:id`. A note about that follows their prompts.
     pub(crate) scoped: Vec<String>,
+    pub(crate) overflow: Option<Overflow>,
     /// Whether any entry is kept from the model.
     pub(crate) has_manual_only: bool,
     pub(crate) shipped: FxHashMap<&'static str, Shipped>,
@@ -235,6 +237,17 @@ impl Catalog {
     }
 }
 
+impl Document<'_> {
+    /// Like `catalog`, for another session that the document loads in.
+    pub(crate) fn catalog_of(&self, session: &Session) -> Option<Arc<Catalog>> {
+        if self.waits_for_index {
+            Some(self.workspace.catalog(session))
+        } else {
+            self.workspace.last_catalog(session)
+        }
+    }
+}
+
 /// What the model is told about the skills of a session.
 #[derive(Clone, Debug, Default)]
 pub struct Listing {
@@ -256,4 +269,24 @@ pub struct Budget {
     /// What the listing would take with every description, shipped entries included.
     pub used: usize,
     pub limit: usize,
+}
+
+/// The descriptions that the budget costs.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Overflow {
+    /// An index into the catalog's entries.
+    pub first: usize,
+    pub dropped: usize,
+    pub budget: Budget,
+}
+
+impl Listing {
+    pub(crate) fn overflow(&self) -> Option<Overflow> {
+        let mut dropped = self.lines.iter().filter(|line| line.over_budget);
+        Some(Overflow {
+            first: dropped.next()?.entry,
+            dropped: 1 + dropped.count(),
+            budget: self.budget?,
+        })
+    }
 }

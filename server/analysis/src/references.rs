@@ -25,7 +25,7 @@ pub struct Reference {
     pub kind: Kind,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Kind {
     /// `/name`, or Codex's `$name`. One that does not resolve is just text.
     Mention,

@@ -86,7 +86,7 @@ pub(super) fn listing(workspace: &Workspace, session: &Session, catalog: &Catalo
     let mut lines: Vec<_> = listed.map(line).collect();
     let shipped = shipped_widths(catalog, &settings);
     let widths =
-        lines.iter().map(|line| line.text.width()).chain(shipped.iter().map(|(kept, _)| *kept));
+        lines.iter().map(|line| columns(&line.text)).chain(shipped.iter().map(|(kept, _)| *kept));
     let mut taken = widths.map(|width| width + 1).sum::<usize>().saturating_sub(1);
     let mut budget = Budget { used: taken, limit: budget(workspace, &settings) };
     for line in &mut lines {
@@ -95,7 +95,7 @@ pub(super) fn listing(workspace: &Workspace, session: &Session, catalog: &Catalo
             continue;
         }
         let tail = tail(&entry.summary, &settings);
-        let width = tail.width();
+        let width = columns(&tail);
         budget.used += width;
         line.over_budget = taken + width > budget.limit;
         if !line.over_budget {
@@ -105,6 +105,10 @@ pub(super) fn listing(workspace: &Workspace, session: &Session, catalog: &Catalo
     }
     budget.used += shipped.iter().map(|(kept, whole)| whole - kept).sum::<usize>();
     Listing { lines, budget: Some(budget) }
+}
+
+fn columns(text: &str) -> usize {
+    if text.is_ascii() { text.len() } else { text.width() }
 }
 
 /// For each shipped entry, the columns that it keeps whatever the budget, and its whole width.

@@ -75,6 +75,9 @@ pub(super) fn discover(workspace: &Workspace, session: &Session) -> Catalog {
     for file in skipped {
         catalog.skip(file);
     }
+    if session.collection().is_none() {
+        catalog.overflow = super::listing::listing(workspace, session, &catalog).overflow();
+    }
     catalog
 }
 

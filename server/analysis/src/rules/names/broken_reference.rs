@@ -1,0 +1,263 @@
+use std::path::{Component, Path, PathBuf};
+
+use skill_lsp_syntax::Edit;
+
+use super::shown;
+use crate::place::{Role, Scope};
+use crate::references::{self, FileReference, Kind};
+use crate::rules::rule;
+use crate::wording::code;
+use crate::{Document, Finding, Fix, Platform};
+
+rule! {
+    /// A link, an `@path` or a path after a variable names a file that is not there.
+    ///
+    /// ## Why it matters
+    /// The model is sent to a file that it cannot read, and goes on without it. A name that differs
+    /// only in letter case works on macOS and Windows, and breaks on Linux.
+    ///
+    /// `@path` starts from the project, never from the skill's folder, and a path that is not found
+    /// attaches nothing.
+    ///
+    /// ## Example
+    /// ```md
+    /// //- .claude/skills/invoice/SKILL.md
+    /// Follow [the field list](FIELDS.md).
+    /// //- .claude/skills/invoice/fields.md
+    /// Customer, date and total.
+    /// ```
+    /// Write instead:
+    /// ```md
+    /// //- .claude/skills/invoice/SKILL.md
+    /// Follow [the field list](fields.md).
+    /// //- .claude/skills/invoice/fields.md
+    /// Customer, date and total.
+    /// ```
+    ///
+    /// ## Fix safety
+    /// Correcting a link's letter case is safe. The other fixes are unsafe: a file starts to be
+    /// attached or run.
+    ///
+    /// ## Exceptions
+    /// Links in code and comments are samples, and so are paths with placeholders. A missing file
+    /// that may be made later, or that belongs to the project where the skill is used, is `info` at
+    /// most.
+    "broken-reference", Warning
+}
+
+/// Where skills keep their supporting files.
+const SUPPORT: [&str; 7] =
+    ["references", "reference", "scripts", "assets", "templates", "examples", "resources"];
+
+fn check(doc: &Document<'_>, findings: &mut Vec<Finding>) {
+    let mut seen = rustc_hash::FxHashSet::default();
+    let ignores_case = doc.workspace.environment().platform != Platform::Linux;
+    for file in references::files(doc) {
+        let written = file.reference.span.text(doc.text);
+        if seen.contains(&(file.reference.kind, written)) {
+            continue;
+        }
+        let exists = doc.workspace.files().kind(&file.path).is_some();
+        if (!exists || ignores_case) && is_sample(doc, &file) {
+            continue;
+        }
+        seen.insert((file.reference.kind, written));
+        let respelt = (!exists || ignores_case).then(|| wrong_case(doc, &file)).flatten();
+        findings.extend(respelt.or_else(|| (!exists).then(|| missing(doc, &file)).flatten()));
+    }
+}
+
+fn is_sample(doc: &Document<'_>, file: &FileReference) -> bool {
+    let span = file.reference.span;
+    let written = span.text(doc.text);
+    let is_made_up = |part: &str| {
+        ["path", "foo", "bar", "xxx", "example", "file", "filename", "name", "url", "link"]
+            .contains(&part.split('.').next().unwrap_or(part))
+    };
+    if written.split('/').any(is_made_up) || !written.contains(['/', '.']) {
+        return true;
+    }
+    let markdown = doc.markdown();
+    match file.reference.kind {
+        Kind::Link => {
+            let link = markdown.links.partition_point(|link| link.span.end <= span.start);
+            !markdown.links[link..].iter().take(2).any(|link| link.target.start == span.start)
+        }
+        Kind::Attachment => markdown.is_in_code(span.start) || markdown.is_in_comment(span.start),
+        _ => markdown.is_in_comment(span.start),
+    }
+}
+
+fn wrong_case(doc: &Document<'_>, file: &FileReference) -> Option<Finding> {
+    let span = file.reference.span;
+    let written = span.text(doc.text);
+    // Only the parts that are written here can be corrected here.
+    let parts: Vec<_> = written
+        .split('/')
+        .rev()
+        .skip_while(|part| part.is_empty())
+        .take_while(|part| !matches!(*part, "." | ".." | "~" | ""))
+        .collect();
+    let mut folder = file.path.ancestors().nth(parts.len())?.to_owned();
+    let mut spelt = written.to_owned();
+    for part in parts.into_iter().rev() {
+        let entries = doc.workspace.files().list(&folder);
+        let exact = entries.iter().find(|entry| *entry.name == *part);
+        let entry =
+            exact.or_else(|| entries.iter().find(|entry| entry.name.eq_ignore_ascii_case(part)))?;
+        spelt.replace_range(skill_lsp_syntax::Span::of_slice(part, written).range(), &entry.name);
+        folder.push(&*entry.name);
+    }
+    let message = format!(
+        "The file on disk is {}. This spelling is not found where letter case counts, as on Linux.",
+        code(&spelt)
+    );
+    let (title, edit) = (format!("Change to {}", code(&spelt)), Edit::replace(span, &spelt));
+    let fix = if file.reference.kind == Kind::Link {
+        Fix::safe(title, [edit])
+    } else {
+        Fix::unsafe_(title, [edit])
+    };
+    (spelt != written).then(|| Finding::new(span, message).fix(fix))
+}
+
+fn missing(doc: &Document<'_>, file: &FileReference) -> Option<Finding> {
+    let (span, files) = (file.reference.span, doc.workspace.files());
+    let written = span.text(doc.text);
+    let in_project = doc.place.scope == Scope::Project;
+    let finding = || {
+        Finding::new(
+            span,
+            format!(
+                "{} does not exist, so the model cannot read or run it. Correct the path, or add the file.",
+                shown(doc, &file.path)
+            ),
+        )
+    };
+    match file.reference.kind {
+        Kind::Attachment => attachment(doc, file),
+        Kind::Link => {
+            // The model also tries a path from where it works.
+            let from = |base: &Path| files.kind(&base.join(written)).is_some();
+            let is_found = from(&doc.place.session.cwd)
+                || doc.workspace.repository(doc.folder()).is_some_and(|top| from(&top));
+            let is_own = is_supporting_file(doc, &file.path);
+            (!is_found
+                && (is_own
+                    || in_project
+                    || file.path.starts_with(&doc.place.session.cwd) && written.starts_with('.')))
+            .then(|| finding().loud_if(is_own))
+        }
+        _ => {
+            Some(finding().loud_if(
+                is_shipped_kind(&file.path) && !doc.markdown().is_in_code_block(span.start),
+            ))
+        }
+    }
+}
+
+/// Whether a skill would bring this file itself.
+fn is_supporting_file(doc: &Document<'_>, path: &Path) -> bool {
+    let first = path.strip_prefix(doc.folder()).ok().and_then(|inside| inside.components().next());
+    let Some(Component::Normal(first)) = first.filter(|_| doc.place.role == Role::Skill) else {
+        return false;
+    };
+    let is_markdown_beside =
+        path.parent() == Some(doc.folder()) && path.extension().is_some_and(|it| it == "md");
+    is_markdown_beside
+        || SUPPORT.iter().any(|folder| first == *folder)
+        || doc.workspace.files().is_folder(&doc.folder().join(first))
+}
+
+/// Instructions and scripts come with a skill. Other files may be built or written later.
+fn is_shipped_kind(path: &Path) -> bool {
+    path.extension()
+        .is_some_and(|extension| ["md", "sh", "py"].iter().any(|kind| extension == *kind))
+}
+
+fn attachment(doc: &Document<'_>, file: &FileReference) -> Option<Finding> {
+    let span = file.reference.span;
+    let (written, title) = (span.text(doc.text), doc.facts().title);
+    let beside: PathBuf = doc.folder().join(written);
+    if doc.place.role == Role::Skill && doc.workspace.files().is_file(&beside) {
+        let message = format!(
+            "{title} attaches nothing here: `@` starts from the project, and {} is in the skill's folder.",
+            code(written)
+        );
+        let variable = doc
+            .facts()
+            .variable("CLAUDE_SKILL_DIR")
+            .map(|variable| format!("${{{}}}/", variable.key));
+        let edit = variable
+            .map(|variable| Edit::replace(span, variable + written.trim_start_matches("./")));
+        return Some(
+            Finding::new(span, message)
+                .fix(edit.map(|edit| Fix::unsafe_("Start from `${CLAUDE_SKILL_DIR}`", [edit]))),
+        );
+    }
+    // `@types/node` and `@pytest.fixture` are not files.
+    let extension = file.path.extension().and_then(|extension| extension.to_str());
+    let is_file_name = extension.is_some_and(|it| {
+        ["md", "json", "toml", "yaml", "yml", "txt", "js", "ts", "py", "sh"].contains(&it)
+    });
+    let message = format!(
+        "{title} attaches nothing here, and says nothing: {} does not exist.",
+        shown(doc, &file.path)
+    );
+    (is_file_name && doc.place.scope == Scope::Project)
+        .then(|| Finding::new(span, message).loud_if(false))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::RULE;
+    use crate::fixture::{check, check_fix, check_quiet};
+
+    fn skill(body: &str) -> String {
+        format!(
+            "//- .claude/skills/a/SKILL.md\n{body}\n//- .claude/skills/a/docs/fields.md\n//- top.md\n"
+        )
+    }
+
+    #[test]
+    fn reports_each_missing_file_once() {
+        check(
+            &RULE,
+            &skill("[a](«references/api.md»#x) [b](references/api.md)"),
+            &["warning: `.claude/skills/a/references/api.md` does not exist"],
+        );
+        check(&RULE, &skill("Run `${CLAUDE_SKILL_DIR}/«run.sh»`."), &["warning: does not exist"]);
+        check(
+            &RULE,
+            &skill("[out](«build/report.html») and @«gone.md»"),
+            &["info: does not exist", "info: attaches nothing"],
+        );
+    }
+
+    #[test]
+    fn fix_corrects_the_letter_case() {
+        check_fix(&RULE, &skill("[a](./Docs/FIELDS.md#x)"), &skill("[a](./docs/fields.md#x)"));
+        check_fix(&RULE, &skill("See @TOP.md."), &skill("See @top.md."));
+    }
+
+    #[test]
+    fn fix_attaches_from_the_skills_folder() {
+        check_fix(
+            &RULE,
+            &skill("@./docs/fields.md"),
+            &skill("@${CLAUDE_SKILL_DIR}/docs/fields.md"),
+        );
+    }
+
+    #[test]
+    fn quiet_for_samples_and_other_uses_of_the_signs() {
+        for body in [
+            "```md\n[a](references/a.md)\n```\n`[b](b.md)` <!-- [c](c.md) -->",
+            "[a](https://example.org/a.md) [b](#top) [c](references/{topic}.md) [d](path/to/x.md) [e](URL)",
+            "Install @types/node, ask @alice, use @pytest.fixture, or mail a@b.md.",
+            "[a](top.md) [b](docs/fields.md) [c](docs/) @top.md",
+        ] {
+            check_quiet(&RULE, &skill(body));
+        }
+    }
+}

@@ -1,0 +1,222 @@
+use std::path::Path;
+
+use super::shown;
+use crate::files::name_of;
+use crate::harness::HarnessId;
+use crate::place::{Fault, Misplaced, SKILL_FILE, Scope, Session};
+use crate::rules::rule;
+use crate::{Document, FileChange, Finding, Fix, Severity};
+
+rule! {
+    /// No harness loads a file of this name in this place.
+    ///
+    /// ## Why it matters
+    /// Harnesses skip such files without a word. The usual slips:
+    ///
+    /// | Written | Loads as |
+    /// |---|---|
+    /// | `skills/a/skill.md`, `skills/a/a.md`, `skills/a.md` | `skills/a/SKILL.md` |
+    /// | `.claude/skills/group/a/SKILL.md` | `.claude/skills/a/SKILL.md` |
+    /// | `.claude/command/a.md`, `.agents/commands/a.md` | `.claude/commands/a.md` |
+    /// | `.claude-plugin/commands/a.md` | `commands/a.md`, beside `.claude-plugin` |
+    /// | `.codex/prompts/a.md` | `.codex/skills/a/SKILL.md` |
+    ///
+    /// A `SKILL.md` directly in `commands/` hides the commands beside it, and a broken
+    /// `plugin.json` hides the whole plugin.
+    ///
+    /// ## Example
+    /// ```md
+    /// //- .claude/skills/changelog.md
+    /// Summarise the commits since the last tag.
+    /// ```
+    /// Write instead:
+    /// ```md
+    /// //- .claude/skills/changelog/SKILL.md
+    /// Summarise the commits since the last tag.
+    /// ```
+    ///
+    /// ## Fix safety
+    /// Unsafe: the file starts to load, and relative links in it are not rewritten.
+    ///
+    /// ## Exceptions
+    /// A file that loads through a symbolic link is not reported. One that has a copy in the right
+    /// place, or that is put away in a folder such as `archive/`, is reported as `info`.
+    "undiscovered-file", Error
+}
+
+fn check(doc: &Document<'_>, findings: &mut Vec<Finding>) {
+    match doc.workspace.misplacement(doc.path) {
+        Some(misplaced) => {
+            findings.extend(is_unlinked(doc, &misplaced).then(|| report(doc, &misplaced)))
+        }
+        None => findings.extend(skipped(doc)),
+    }
+}
+
+fn skipped(doc: &Document<'_>) -> Option<Finding> {
+    let skipped = doc.catalog()?.skipped(doc.path).filter(|skipped| skipped.is_fault)?;
+    let message = format!(
+        "{} does not load this {}: {}.",
+        doc.facts().title,
+        doc.place.role.noun(),
+        skipped.reason
+    );
+    let finding = Finding::new(doc.title_span(), message);
+    Some(
+        skipped.cause.iter().fold(finding, |finding, cause| finding.related(cause, 0, "the cause")),
+    )
+}
+
+/// Whether no link puts the file where a harness finds it.
+fn is_unlinked(doc: &Document<'_>, misplaced: &Misplaced) -> bool {
+    if misplaced.fault == Fault::LetterCase {
+        return true;
+    }
+    let (files, cwd) = (doc.workspace.files(), &doc.place.session.cwd);
+    let Some(real) = files.canonical(doc.path) else { return true };
+    let command = misplaced.belongs.strip_prefix(cwd.join(".claude/commands")).ok();
+    let folders = [".opencode/commands", ".opencode/command", ".cursor/commands"];
+    let elsewhere = command
+        .into_iter()
+        .flat_map(|command| folders.map(|folder| cwd.join(folder).join(command)));
+    let own = (misplaced.belongs != doc.path).then(|| misplaced.belongs.clone());
+    let session = Session { harness: HarnessId::ClaudeCode, ..doc.place.session.clone() };
+    elsewhere.chain(own).all(|path| files.canonical(&path).as_ref() != Some(&real))
+        && doc.catalog_of(&session).is_none_or(|catalog| catalog.entries_in(&real).next().is_none())
+}
+
+fn report(doc: &Document<'_>, misplaced: &Misplaced) -> Finding {
+    let (fault, belongs) = (misplaced.fault, shown(doc, &misplaced.belongs));
+    let has_copy = !matches!(fault, Fault::LetterCase | Fault::NotInManifest)
+        && doc.workspace.files().is_file(&misplaced.belongs);
+    let advice = match fault {
+        _ if has_copy => format!("{belongs} loads instead"),
+        Fault::NotInManifest => "Add it to that list".into(),
+        Fault::OldPrompt => format!("Turn it into the skill {belongs}"),
+        Fault::Grouped if doc.place.scope == Scope::Plugin => {
+            format!("Add its folder to `skills` in the manifest, or move it to {belongs}")
+        }
+        _ => format!("Move it to {belongs}"),
+    };
+    let message = match fault {
+        Fault::NoCommands => format!("This command never loads: {}. {advice}.", misplaced.reason()),
+        _ => format!(
+            "{} does not load this file: {}. {advice}.",
+            doc.facts().title,
+            misplaced.reason()
+        ),
+    };
+    let is_certain = fault != Fault::LetterCase && doc.place.scope < Scope::Plugin;
+    Finding::new(doc.title_span(), message)
+        .at_most(if is_certain { Severity::Error } else { Severity::Warning })
+        .loud_if(!has_copy && !is_put_away(doc, misplaced))
+        .fix((!has_copy).then(|| fix(doc, misplaced)).flatten())
+}
+
+fn is_put_away(doc: &Document<'_>, misplaced: &Misplaced) -> bool {
+    const WORDS: [&str; 12] = [
+        "archive",
+        "backup",
+        "deprecated",
+        "disabled",
+        "draft",
+        "example",
+        "legacy",
+        "old",
+        "progress",
+        "synced",
+        "template",
+        "vendor",
+    ];
+    let is_shelf = |name: &str| {
+        let mut words = name.split(['-', '_', '.', ' ']).map(|word| word.to_ascii_lowercase());
+        name.starts_with(['.', '_'])
+            || words.any(|word| {
+                WORDS
+                    .iter()
+                    .any(|shelf| word.strip_prefix(shelf).is_some_and(|rest| rest.len() <= 1))
+            })
+    };
+    let groups = doc
+        .folder()
+        .ancestors()
+        .skip(1)
+        .take_while(|folder| !misplaced.belongs.starts_with(folder));
+    misplaced.fault == Fault::Grouped && groups.map(name_of).any(is_shelf)
+}
+
+fn fix(doc: &Document<'_>, misplaced: &Misplaced) -> Option<Fix> {
+    let (from, to): (&Path, &Path) = match misplaced.fault {
+        Fault::NotInManifest => return None,
+        Fault::OldPrompt => return None, // PENDING
+        Fault::NoFolder => (doc.path, &misplaced.belongs),
+        _ if name_of(doc.path) == SKILL_FILE => (doc.folder(), misplaced.belongs.parent()?),
+        _ => (doc.path, &misplaced.belongs),
+    };
+    let is_free = misplaced.fault == Fault::LetterCase || doc.workspace.files().kind(to).is_none();
+    let verb = if from.parent() == to.parent() { "Rename" } else { "Move" };
+    let fix = Fix::unsafe_(format!("{verb} to {}", shown(doc, to)), []);
+    is_free.then(|| fix.with(FileChange::Move { from: from.into(), to: to.into() }))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::RULE;
+    use crate::fixture::{check, check_fix, check_quiet};
+
+    #[test]
+    fn says_why_and_where() {
+        check(
+            &RULE,
+            "//- .claude/skills/a.md\n«A»",
+            &["error: Move it to `.claude/skills/a/SKILL.md`"],
+        );
+        check(&RULE, "//- .claude/skills/a/skill.md\n«A»", &["warning: case-sensitive"]);
+        check(&RULE, "//- .agents/commands/a.md\n«A»", &["error: no harness reads commands"]);
+        check(&RULE, "//- ~/.codex/prompts/a.md\n«A»", &["`~/.codex/skills/a/SKILL.md`"]);
+    }
+
+    #[test]
+    fn another_file_can_be_the_cause() {
+        check(
+            &RULE,
+            "//- .claude/commands/a.md\n«A»\n//- .claude/commands/SKILL.md\n",
+            &["`SKILL.md` beside it"],
+        );
+        check(
+            &RULE,
+            "//- commands/a.md\n«A»\n//- .claude-plugin/plugin.json\n{\"name\": \"p\",}",
+            &["not valid JSON"],
+        );
+    }
+
+    #[test]
+    fn fix_takes_a_skills_files_along() {
+        check_fix(
+            &RULE,
+            "//- .claude/skills/web/a/SKILL.md\n//- .claude/skills/web/a/run.sh\n",
+            "//- .claude/skills/a/SKILL.md\n//- .claude/skills/a/run.sh\n",
+        );
+        check_fix(&RULE, "//- .claude/skills/a.md\nA", "//- .claude/skills/a/SKILL.md\nA");
+    }
+
+    #[test]
+    fn only_info_where_it_may_be_meant() {
+        check(&RULE, "//- .claude/skills/archived/a/SKILL.md\n«A»", &["info: one folder below"]);
+        check(
+            &RULE,
+            "//- .agents/commands/a.md\n«A»\n//- .claude/commands/a.md\nA",
+            &["info: loads instead"],
+        );
+    }
+
+    #[test]
+    fn quiet_for_supporting_files() {
+        check_quiet(
+            &RULE,
+            "//- .claude/skills/a/SKILL.md\n//- .claude/skills/a/samples/b/SKILL.md\n",
+        );
+        check_quiet(&RULE, "//- .claude/commands/a/SKILL.md\n//- .claude/commands/a/notes.md\n");
+        check_quiet(&RULE, "//- .opencode/skills/web/a/SKILL.md\n---\nname: a\n---\n");
+    }
+}
