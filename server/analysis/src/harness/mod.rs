@@ -115,9 +115,14 @@ pub trait Harness: Sync {
     /// The document's entry in the model's list, budget aside. `None` if it has none.
     fn listing_entry(&self, document: &Document<'_>) -> Option<String>;
 
-    /// What becomes of a description that is over `description_limit`.
-    fn description_cut(&self) -> Cut {
-        Cut { unit: skill_lsp_syntax::Unit::Utf16, ellipsis: "…", note: "" }
+    /// What becomes of a description that is too long, under the session's settings.
+    fn description_cut(&self, _document: &Document<'_>) -> Option<Cut> {
+        None
+    }
+
+    /// Whether rules of its own report the values that it refuses.
+    fn has_value_rules(&self) -> bool {
+        false
     }
 
     /// A word in the body that asks the model for deeper reasoning.

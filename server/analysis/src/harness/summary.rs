@@ -22,6 +22,8 @@ pub struct Identity {
     pub breaks_project: bool,
     /// The name that the frontmatter gives it, where the harness takes it.
     pub label: Option<String>,
+    /// Whether that name has a colon as written, before any plugin's prefix.
+    pub label_has_colon: bool,
     /// False where the description is a fallback.
     pub has_description: bool,
     pub hidden_from_user: bool,
@@ -32,10 +34,11 @@ pub struct Identity {
 
 /// What a harness does to a description that is over its limit.
 pub struct Cut {
+    pub limit: usize,
     /// What the limit counts.
     pub unit: Unit,
     /// It takes the place of the last characters within the limit.
     pub ellipsis: &'static str,
-    /// A further sentence on the limit, with a space before it.
-    pub note: &'static str,
+    /// A clause, as in "Claude Code cuts the rest".
+    pub consequence: String,
 }

@@ -82,7 +82,7 @@ impl Document<'_> {
     }
 
     /// Its own harness; and the other generation, where a project may use either OpenCode.
-    pub(super) fn own_harnesses(&self) -> Vec<HarnessId> {
+    pub(crate) fn own_harnesses(&self) -> Vec<HarnessId> {
         let own = self.facts().id;
         let mut harnesses = vec![own];
         if OPENCODE.contains(&own.into()) {

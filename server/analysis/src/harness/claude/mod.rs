@@ -96,6 +96,10 @@ impl Harness for ClaudeCode {
         Some(Fix::unsafe_("Add `disable-model-invocation: true`", [edit]))
     }
 
+    fn description_cut(&self, document: &Document<'_>) -> Option<super::Cut> {
+        fields::description_cut(document)
+    }
+
     fn reasoning_keyword(&self) -> Option<&'static str> {
         Some("ultrathink")
     }

@@ -68,6 +68,15 @@ impl Harness for Codex {
         listing::entry(document)
     }
 
+    fn description_cut(&self, _document: &Document<'_>) -> Option<super::Cut> {
+        let consequence = format!(
+            "older Codex releases refuse such a skill, while {} loads it and cuts the rest",
+            FACTS.version
+        );
+        let (limit, unit) = (listing::LONGEST_DESCRIPTION, skill_lsp_syntax::Unit::Char);
+        Some(super::Cut { limit, unit, ellipsis: "...", consequence })
+    }
+
     fn listing(&self, workspace: &Workspace, _session: &Session, catalog: &Catalog) -> Listing {
         listing::listing(workspace, catalog)
     }

@@ -133,6 +133,10 @@ impl Harness for OpenCode {
         fields::summarize(self, document)
     }
 
+    fn has_value_rules(&self) -> bool {
+        true
+    }
+
     fn template(&self, document: &Document<'_>) -> Template {
         render::template(self, document)
     }

@@ -1,8 +1,9 @@
-use skill_lsp_syntax::yaml::Node;
+use skill_lsp_syntax::yaml::Field;
 use skill_lsp_syntax::{Span, Unit};
 
-use crate::harness::HarnessId;
+use crate::harness::Cut;
 use crate::rules::rule;
+use crate::targets::DescriptionLimit;
 use crate::wording::thousands;
 use crate::{Document, Finding};
 
@@ -56,71 +57,76 @@ rule! {
 
 const JOINT: &str = " - ";
 
+/// No limit is as low as this, so the settings need not be read.
+const SURELY_SHORT: usize = 200;
+
 fn check(doc: &Document<'_>, findings: &mut Vec<Finding>) {
-    let written =
-        ["description", "when_to_use"].into_iter().filter_map(|key| doc.fields().get(key));
-    let weight = |b| if matches!(b, b'<' | b'>') { 4 } else { 1 };
-    let at_most: usize = written
-        .map(|field| JOINT.len() + field.value.to_js_string().bytes().map(weight).sum::<usize>())
-        .sum();
-    let may_cut =
-        |id: &HarnessId| id.facts().description_limit.is_some_and(|limit| at_most > limit);
-    if !HarnessId::ALL.iter().any(may_cut) {
+    let summary = doc.summary();
+    if summary.description.len() + summary.when_to_use.as_ref().map_or(0, String::len)
+        < SURELY_SHORT
+    {
         return;
     }
-    let cuts = doc
-        .harnesses()
-        .into_iter()
-        .filter(may_cut)
-        .filter_map(|id| if id == doc.facts().id { cut(doc) } else { cut(&doc.read_by(id)) });
-    findings.extend(cuts.min_by_key(|finding| finding.span));
+    let (own, further) = (in_own_harness(doc), in_further_target(doc));
+    // The earlier cut covers the later one, unless it is only `info`.
+    findings
+        .extend(own.into_iter().chain(further).min_by_key(|it| (!it.severity.is_loud(), it.span)));
 }
 
-fn cut(doc: &Document<'_>) -> Option<Finding> {
-    let (summary, cut) = (doc.summary(), doc.harness().description_cut());
-    let limit = doc.facts().description_limit.filter(|_| !summary.identity.hidden_from_model)?;
-    let second = summary.when_to_use.as_ref().zip(doc.field("when_to_use"));
+fn in_own_harness(doc: &Document<'_>) -> Option<Finding> {
+    let summary = doc.summary();
+    let cut = doc.harness().description_cut(doc).filter(|_| !summary.identity.hidden_from_model)?;
+    let first = doc.field("description").map(|field| (field, summary.description.as_str()));
+    let second = doc.field("when_to_use").zip(summary.when_to_use.as_deref());
     let first_length = cut.unit.count(&summary.description);
-    let length = first_length + second.map_or(0, |(text, _)| JOINT.len() + cut.unit.count(text));
-    if length <= limit {
+    let length = first_length + second.map_or(0, |(_, text)| JOINT.len() + cut.unit.count(text));
+    if length <= cut.limit {
         return None;
     }
-    let kept = limit - cut.unit.count(cut.ellipsis);
-    let span = match second {
-        Some((shown, field)) if kept >= first_length => tail(
-            doc,
-            &field.value,
-            shown,
-            kept.saturating_sub(first_length + JOINT.len()),
-            cut.unit,
-        ),
-        _ => {
-            let span =
-                tail(doc, &doc.field("description")?.value, &summary.description, kept, cut.unit);
-            let follows = |key: Span| {
-                doc.text.get(span.end..key.start).is_some_and(|gap| gap.trim().is_empty())
-            };
-            let next = second.filter(|(_, field)| follows(field.key_span));
-            Span::new(span.start, next.map_or(span.end, |(_, field)| field.value.span.end))
+    let kept = cut.limit.saturating_sub(cut.unit.count(cut.ellipsis));
+    let Some((when, shown)) = second else {
+        return Some(finding(
+            tail(doc, first?, kept, cut.unit),
+            "The description has",
+            length,
+            &cut,
+        ));
+    };
+    let span = match kept.checked_sub(first_length) {
+        Some(left) => tail(doc, (when, shown), left.saturating_sub(JOINT.len()), cut.unit),
+        None => {
+            let span = tail(doc, first?, kept, cut.unit);
+            let gap = doc.text.get(span.end..when.key_span.start);
+            let is_next = gap.is_some_and(|gap| gap.trim().is_empty());
+            Span::new(span.start, if is_next { when.value.span.end } else { span.end })
         }
     };
-    let subject = if second.is_some() {
-        "`description` and `when_to_use` come to"
-    } else {
-        "The description has"
-    };
-    let message = format!(
-        "{subject} {} characters, and {} shows the model only the first {}, so this part is cut.{} Shorten it, and put what matters first.",
-        thousands(length),
-        doc.facts().title,
-        thousands(limit),
-        cut.note
-    );
-    Some(Finding::new(span, message))
+    Some(finding(span, "`description` and `when_to_use` come to", length, &cut))
 }
 
-/// Where the file has what follows the first `kept` units of `shown`, the cleaned form of `node`.
-fn tail(doc: &Document<'_>, node: &Node, shown: &str, kept: usize, unit: Unit) -> Span {
+fn in_further_target(doc: &Document<'_>) -> Option<Finding> {
+    let field = doc.field("description")?;
+    let text = field.value.as_str()?.trim();
+    let DescriptionLimit { limit, consequence, is_loud } = doc.further_description_limit()?;
+    let cut = Cut { limit, unit: Unit::Char, ellipsis: "", consequence };
+    let length = Some(cut.unit.count(text)).filter(|&length| length > limit)?;
+    let span = tail(doc, (field, text), limit, cut.unit);
+    Some(finding(span, "The description has", length, &cut).loud_if(is_loud))
+}
+
+fn finding(span: Span, subject: &str, length: usize, cut: &Cut) -> Finding {
+    let message = format!(
+        "{subject} {} characters, and only the first {} fit: {}. Shorten it, and put what matters first.",
+        thousands(length),
+        thousands(cut.limit),
+        cut.consequence
+    );
+    Finding::new(span, message)
+}
+
+/// Where the file has what follows the first `kept` units of `shown`, the field's cleaned text.
+fn tail(doc: &Document<'_>, (field, shown): (&Field, &str), kept: usize, unit: Unit) -> Span {
+    let node = &field.value;
     let Some(value) = node.as_str() else { return node.span };
     let (mut rest, mut used) = (shown, 0);
     let first_lost = value.char_indices().filter(|(_, c)| !c.is_whitespace()).find(|&(_, c)| {
@@ -160,6 +166,14 @@ mod tests {
         ] {
             check(&RULE, &file(yaml), &["only the first 1,536"]);
         }
+    }
+
+    #[test]
+    fn the_limit_follows_the_harness_and_its_settings() {
+        let codex = format!("---\ndescription: {}«1234»\n---\n", "😀".repeat(1021));
+        check(&RULE, &format!("//- .agents/skills/a/SKILL.md\n{codex}"), &["older Codex releases"]);
+        let settings = "//- .claude/settings.json\n{\"skillListingMaxDescChars\": 4000}";
+        check_quiet(&RULE, &(file("description: ~~") + settings));
     }
 
     #[test]

@@ -49,9 +49,9 @@ fn is_fork(doc: &Document<'_>) -> bool {
     doc.field("context").is_some_and(|field| field.value.as_str() == Some("fork"))
 }
 
-/// A field whose value is worth judging: `invalid-frontmatter` has nothing to say about it.
+/// A field whose value is ours to judge: no other rule has anything to say about it.
 fn sound_field<'d>(doc: &'d Document<'_>, key: &str) -> Option<&'d Field> {
-    let field = doc.field(key)?;
+    let field = doc.field(key).filter(|_| !doc.harness().has_value_rules())?;
     let entry = || doc.outline().entry(doc.text, key);
     let is_sound = match &doc.header().status {
         Status::Parsed => true,

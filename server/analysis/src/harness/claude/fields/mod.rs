@@ -4,13 +4,14 @@ pub(crate) mod models;
 mod table;
 mod text;
 
-use skill_lsp_syntax::js;
 use skill_lsp_syntax::yaml::{Node, Value};
+use skill_lsp_syntax::{Unit, js};
 pub(super) use table::FIELDS;
 pub(crate) use text::clean;
 
+use super::settings::Settings;
 use crate::Document;
-use crate::harness::{Identity, Status, Summary};
+use crate::harness::{Cut, Identity, Status, Summary};
 use crate::place::Role;
 use crate::wording::{code, is_hidden};
 
@@ -23,6 +24,7 @@ pub(super) fn summarize(document: &Document<'_>) -> Summary {
     let when_to_use =
         present("when_to_use").map(Node::to_js_string).filter(|text| !text.is_empty());
     let name = present("name").map(Node::to_js_string).filter(|name| is_valid_name(name));
+    let label_has_colon = name.as_ref().is_some_and(|name| name.contains(':'));
     let label = name.map(|name| match &document.place.plugin {
         Some(plugin) if !name.starts_with(&format!("{}:", plugin.name)) => {
             format!("{}:{name}", plugin.name)
@@ -35,6 +37,7 @@ pub(super) fn summarize(document: &Document<'_>) -> Summary {
             rejected: rejection(document, label.as_deref()),
             breaks_project: false,
             label,
+            label_has_colon,
             has_description: description.is_some(),
             hidden_from_user: value("user-invocable").is_some_and(|node| !node.is_truthy()),
             hidden_from_model: guard.is_some(),
@@ -50,6 +53,16 @@ pub(super) fn summarize(document: &Document<'_>) -> Summary {
             .unwrap_or_default(),
         guard_line: guard.map(|field| document.text[..field.key_span.start].matches('\n').count()),
     }
+}
+
+pub(super) fn description_cut(document: &Document<'_>) -> Option<Cut> {
+    let settings = Settings::of(document.workspace, &document.place.session);
+    Some(Cut {
+        limit: settings.description_limit.or(document.facts().description_limit)?,
+        unit: Unit::Utf16,
+        ellipsis: "…",
+        consequence: "Claude Code cuts the rest, so the model never sees it".to_owned(),
+    })
 }
 
 /// Whether Claude Code takes `name` for a label.

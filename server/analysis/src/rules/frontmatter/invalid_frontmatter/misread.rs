@@ -88,6 +88,7 @@ fn first_word_lost(doc: &Document<'_>, field: &Field, entry: &Entry) -> Option<F
 
 fn not_text(doc: &Document<'_>, field: &Field, entry: &Entry) -> Option<Finding> {
     let kind = match field.value.value {
+        _ if doc.harness().has_value_rules() => return None,
         Value::List(_) if field.key == "description" => "a list",
         Value::Map(_) if field.key != "argument-hint" => "a map",
         _ => return None,

@@ -11,7 +11,6 @@ use skill_lsp_syntax::outline::scalar;
 use skill_lsp_syntax::yaml::Field;
 
 use super::{GUARD, whole};
-use crate::files::name_of;
 use crate::harness::Status;
 use crate::rules::rule;
 use crate::wording::{code, list};
@@ -77,33 +76,36 @@ fn check(doc: &Document<'_>, findings: &mut Vec<Finding>) {
 fn rejection(doc: &Document<'_>) -> Option<Finding> {
     let reason = match &doc.header().status {
         Status::Rejected(error) => &error.message,
+        _ if doc.harness().has_value_rules() => return None,
         _ => doc.summary().identity.rejected.as_ref()?,
     };
     let key = reason.split('`').nth(1).unwrap_or_default();
     let field = doc.fields().get(key);
     let span = field.map_or_else(|| line_around(doc.text, 0), whole);
-    let message = format!("{}: {}.", not_loaded(&doc.exact()), reason.trim_end_matches('.'));
-    let add_name = (key == "name" && field.is_none()).then(|| {
-        let name = scalar(name_of(doc.folder()));
-        Fix::unsafe_(format!("Add `name: {name}`"), [doc.outline().set(doc.text, key, &name)])
-    });
-    Some(Finding::new(span, message).fix(add_name))
+    let message = format!("{}: {}.", not_loaded(doc), reason.trim_end_matches('.'));
+    let fix = match field {
+        None if key == "description" => {
+            let value = scalar(&format!("Use when the user asks for {}.", doc.place.id));
+            let edit = doc.outline().set(doc.text, key, &value);
+            Some(Fix::unsafe_("Add a description to fill in", [edit]).by_choice())
+        }
+        Some(field) if key == "name" && !field.value.is_scalar() => {
+            trial::proven_fix(doc, "Quote the value", vec![mend::quote(doc.text, field.value.span)])
+        }
+        _ => None,
+    };
+    Some(Finding::new(span, message).fix(fix))
 }
 
-fn not_loaded(exact: &Document<'_>) -> String {
-    let (title, noun) = (exact.facts().title, exact.place.role.noun());
-    if exact.summary().identity.breaks_project {
-        format!("{title} refuses to open the project because of this {noun}")
-    } else {
-        format!("{title} does not load this {noun}")
-    }
+fn not_loaded(doc: &Document<'_>) -> String {
+    format!("{} does not load this {}", doc.facts().title, doc.place.role.noun())
 }
 
 /// What it costs that the harness does not read `lost`, as a clause.
 fn loss(doc: &Document<'_>, lost: &[Field]) -> String {
     let exact = doc.exact();
     if exact.summary().identity.rejected.is_some() {
-        return not_loaded(&exact);
+        return not_loaded(doc);
     }
     let mut known: Vec<_> = lost.iter().filter(|field| is_read(doc, &field.key)).collect();
     known.dedup_by_key(|field| &field.key);
@@ -115,7 +117,11 @@ fn loss(doc: &Document<'_>, lost: &[Field]) -> String {
     };
     let unguarded = known.iter().any(|field| field.key == GUARD && field.value.is_truthy());
     let danger = if unguarded { ". The model can then start it by itself" } else { "" };
-    format!("{} {loses}{danger}", doc.facts().title)
+    // The project may not say which release of the harness it is for.
+    let releases = doc.own_harnesses().into_iter().skip(1).map(|id| doc.read_by(id));
+    let stricter = releases.filter(|other| other.summary().identity.rejected.is_some());
+    let others: String = stricter.map(|other| format!(". {}", not_loaded(&other))).collect();
+    format!("{} {loses}{danger}{others}", doc.facts().title)
 }
 
 fn is_read(doc: &Document<'_>, key: &str) -> bool {

@@ -106,6 +106,19 @@ fn reports_markers_that_do_not_count() {
 }
 
 #[test]
+fn says_what_other_harnesses_do() {
+    let codex = |text: &str| format!("//- .agents/skills/a/SKILL.md\n{text}");
+    let valid = codex(&file("description: D"));
+    check_both(&valid.replacen("---", "«\u{feff}---»", 1), "byte order mark", &valid);
+    check(&RULE, &codex("«---»\nname: a\n---\n"), &["Codex does not load this skill: it has no"]);
+
+    let opencode = |yaml| format!("//- .opencode/commands/a.md\n{}", file(yaml));
+    let (before, after) = (opencode("description: «'it's'»"), opencode("description: \"it's\""));
+    check_both(&before, "loses `description`. OpenCode V2 does not load", &after);
+    check_both(&opencode("agent: a\n«agent»: b"), "set twice", &opencode("agent: b"));
+}
+
+#[test]
 fn a_fix_is_safe_only_if_it_brings_back_texts() {
     let is_safe = |yaml| Fixture::new(&file(yaml)).findings(&RULE)[0].1.fixes[0].safe;
     assert!(is_safe("description: 'it's'"));
