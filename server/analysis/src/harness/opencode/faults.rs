@@ -9,7 +9,7 @@ use super::OpenCode;
 use super::config::Section;
 use crate::Document;
 use crate::place::Role;
-use crate::wording::{code, visible};
+use crate::wording::{code, count, visible};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Fault {
@@ -46,7 +46,7 @@ pub(crate) enum Problem {
     ModelVariant(String),
     Syntax(String),
     NoTemplate(String),
-    MissingFile(String),
+    MissingFiles { first: String, others: usize },
     PermissionList,
     UnknownAction(String),
 }
@@ -76,7 +76,10 @@ impl fmt::Display for Problem {
             Self::ModelVariant(model) => write!(f, "the model {} has a `#variant`", code(model)),
             Self::Syntax(error) => write!(f, "the JSON is not valid ({})", visible(error)),
             Self::NoTemplate(name) => write!(f, "the command {} has no `template`", code(name)),
-            Self::MissingFile(path) => write!(f, "the file {} does not exist", code(path)),
+            Self::MissingFiles { first, others: 0 } => write!(f, "{} does not exist", code(first)),
+            Self::MissingFiles { first, others } => {
+                write!(f, "{} and {} do not exist", code(first), count(*others, "other file"))
+            }
             Self::PermissionList => f.write_str("`permissions` is a key of V2"),
             Self::UnknownAction(action) => {
                 write!(f, "{} is not `allow`, `ask` or `deny`", code(action))

@@ -1,33 +1,35 @@
 //! Frontmatter as gray-matter and js-yaml read it, with OpenCode's one repair.
 
-use skill_lsp_syntax::yaml::{Dialect, Error, Fields, Node};
-use skill_lsp_syntax::{Edit, Span, js};
+use skill_lsp_syntax::yaml::{Dialect, Error, Fields};
+use skill_lsp_syntax::{Edit, Span, js, outline};
 
 use super::OpenCode;
 use crate::Document;
 use crate::harness::{Header, Status};
-use crate::place::Role;
+
+/// What may follow the opening `---`. gray-matter takes it for the name of a format.
+const FORMATS: [&str; 6] = ["", "yaml", "yml", "json", "js", "javascript"];
 
 pub(super) fn header(generation: &OpenCode, document: &Document<'_>) -> Header {
     if let Some(origin) = document.origin {
         return origin.header.clone();
     }
-    let text = document.text;
-    let start = text.len() - text.strip_prefix('\u{feff}').unwrap_or(text).len();
-    let without_fields =
-        |status, yaml| Header { status, yaml, body_start: start, ..Header::default() };
-    let Some((yaml, body_start)) =
-        split(text, start).filter(|_| document.place.role != Role::HarnessConfig)
-    else {
-        return without_fields(Status::Absent, None);
+    let (text, start) = (document.text, outline::after_bom(document.text));
+    let Some((yaml, body_start)) = split(text, start) else {
+        return Header { body_start: start, ..Header::default() };
     };
-    let intact = |status, fields| Header { status, yaml: Some(yaml), fields, body_start };
-    let cause = match fields(Dialect::Classic.parse(text, yaml)) {
-        Ok(fields) => return intact(Status::Parsed, fields),
+    let (status, fields) = read(generation, text, start, yaml);
+    let header = Header { status, yaml: Some(yaml), fields, body_start };
+    if header.is_intact() { header } else { Header { body_start: start, ..header } }
+}
+
+fn read(generation: &OpenCode, text: &str, start: usize, yaml: Span) -> (Status, Fields) {
+    let after_opener = &text[start + "---".len()..yaml.start];
+    let cause = match known_format(text, after_opener, yaml).and_then(|()| parse(text, yaml, &[])) {
+        Ok(fields) => return (Status::Parsed, fields),
         Err(cause) => cause,
     };
-
-    let has_markers = yaml.end < text.len() && yaml.start - start <= "---\r\n".len();
+    let has_markers = matches!(after_opener, "\n" | "\r\n") && yaml.end < text.len();
     let is_tried = has_markers && (start == 0 || generation.repairs_after_bom);
     let quoted = if is_tried { values_with_colons(text, yaml) } else { Vec::new() };
     if quoted.is_empty() {
@@ -35,14 +37,25 @@ pub(super) fn header(generation: &OpenCode, document: &Document<'_>) -> Header {
         let is_changed = is_tried && yaml.text(text).trim_end().contains("\r\n");
         let loads = generation.keeps_unparsed_files && !is_changed;
         let status = if loads { Status::Dropped(cause) } else { Status::Rejected(cause) };
-        return without_fields(status, Some(yaml));
+        return (status, Fields::default());
     }
     let literal = |&value: &Span| Edit::replace(value, format!(" |-\n  {}", value.text(text)));
-    let edits: Vec<_> = quoted.iter().map(literal).collect();
-    match fields(Dialect::Classic.parse_edited(text, yaml, &edits)) {
-        Ok(fields) => intact(Status::Repaired { cause, quoted }, fields),
-        Err(error) => without_fields(Status::Rejected(error), Some(yaml)),
+    match parse(text, yaml, &quoted.iter().map(literal).collect::<Vec<_>>()) {
+        Ok(fields) => (Status::Repaired { cause, quoted }, fields),
+        Err(error) => (Status::Rejected(error), Fields::default()),
     }
+}
+
+fn known_format(text: &str, after_opener: &str, yaml: Span) -> Result<(), Error> {
+    let format = js::trim(after_opener);
+    let is_known = FORMATS.iter().any(|known| known.eq_ignore_ascii_case(format));
+    if is_known || js::trim(yaml.text(text)).is_empty() {
+        return Ok(());
+    }
+    Err(Error {
+        span: Span::of_slice(format, text),
+        message: "text follows the opening `---`".into(),
+    })
 }
 
 /// The YAML, and where the body starts. Any `---` that starts a line closes the YAML.
@@ -59,7 +72,18 @@ fn split(text: &str, start: usize) -> Option<(Span, usize)> {
     Some((Span::new(opener_end, after_opener + closer + 1), text.len() - body.len()))
 }
 
-fn fields(parsed: Result<Node, Error>) -> Result<Fields, Error> {
+fn parse(text: &str, yaml: Span, edits: &[Edit]) -> Result<Fields, Error> {
+    let parsed = Dialect::Classic.parse_edited(text, yaml, edits).or_else(|error| {
+        // js-yaml skips the tabs that indent a line, where the specification forbids them.
+        let tabs = yaml.text(text).lines().filter(|line| line.starts_with('\t')).map(|line| {
+            Edit::delete(Span::of_slice(&line[..line.len() - line.trim_start().len()], text))
+        });
+        let all: Vec<_> = edits.iter().cloned().chain(tabs).collect();
+        if all.len() == edits.len() {
+            return Err(error);
+        }
+        Dialect::Classic.parse_edited(text, yaml, &all).or(Err(error))
+    });
     let fields = parsed?.into_fields();
     match fields.repeated() {
         Some(field) => {

@@ -41,13 +41,12 @@ rule! {
 fn check(doc: &Document<'_>, findings: &mut Vec<Finding>) {
     let Some(audience) = Audience::of(doc) else { return };
     let file = ConfigFile::of(doc);
-    findings.extend(audience.report(
-        |generation| config::faults(generation, doc.workspace, file),
-        |problem| {
-            if matches!(problem, Problem::Syntax(_)) { "this file" } else { "this entry" }.into()
-        },
-        |fault, finding| advise(file, fault, finding),
-    ));
+    let lost = |problem: &Problem| match problem {
+        Problem::Syntax(_) => "this file".to_owned(),
+        _ => "this entry".to_owned(),
+    };
+    let faults = |generation: &_| config::faults(generation, doc.workspace, file);
+    findings.extend(audience.report(faults, lost, |fault, finding| advise(file, fault, finding)));
 }
 
 fn advise(file: &ConfigFile, fault: &Fault, finding: Finding) -> Finding {
@@ -55,13 +54,9 @@ fn advise(file: &ConfigFile, fault: &Fault, finding: Finding) -> Finding {
         Problem::NoTemplate(_) => finding
             .with_remedy("Put the prompt there, even if a Markdown file of that name has one.")
             .fix(rename_to_template(file, fault)),
-        Problem::MissingFile(path) => {
-            let is_relative = !path.starts_with(['~', '/']);
-            let is_prompt = path.ends_with(".md") || path.ends_with(".txt");
-            let remedy =
-                if is_relative { "The path starts at this file's folder." } else { "Create it." };
-            finding.with_remedy(remedy).loud_if(is_relative && is_prompt)
-        }
+        Problem::MissingFiles { first, .. } => finding
+            .with_remedy("A relative path starts at this file's folder.")
+            .loud_if(config::is_prompt_file(first)),
         Problem::PermissionList => finding.with_remedy("Write the rules under `permission`."),
         _ => finding,
     }
@@ -126,6 +121,11 @@ mod tests {
 
     #[test]
     fn files_outside_the_repository_may_exist_elsewhere() {
+        check(
+            &RULE,
+            &config(r#""a": "{file:.key} «{file:a.md}»""#),
+            &["error: `a.md` and 1 other file"],
+        );
         check(&RULE, &config(r#""key": "«{file:~/.secrets/key}»""#), &["info: does not exist"]);
     }
 }

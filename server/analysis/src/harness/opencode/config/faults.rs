@@ -1,7 +1,7 @@
 //! What is wrong with a configuration file, apart from the fields of its commands.
 
 use skill_lsp_syntax::yaml::{Field, Node, Value};
-use skill_lsp_syntax::{json, line_around};
+use skill_lsp_syntax::{Span, json, line_around};
 
 use super::{ConfigFile, Section, permission};
 use crate::Workspace;
@@ -50,19 +50,23 @@ fn without_template(text: &str, command: &Field, effect: Effect) -> Option<Fault
 }
 
 /// A `{file:…}` counts wherever it stands, except on a line that starts with `//`.
-fn missing_files(workspace: &Workspace, file: &ConfigFile, effect: Effect) -> Vec<Fault> {
-    let missing = json::variables(&file.text, "file").filter(|&(span, target)| {
+/// They make one fault, as a moved folder is their usual cause.
+fn missing_files(workspace: &Workspace, file: &ConfigFile, effect: Effect) -> Option<Fault> {
+    let is_missing = |&(span, target): &(Span, &str)| {
         let line = line_around(&file.text, span.start).text(&file.text);
         !line.trim_start().starts_with("//")
             && !target.contains("{env:")
             && !workspace.files().is_file(&super::included_path(workspace, &file.path, target))
-    });
-    let fault = |(span, target): (_, &str)| Fault {
-        span,
-        problem: Problem::MissingFile(target.into()),
-        effect,
     };
-    missing.map(fault).collect()
+    let missing: Vec<_> = json::variables(&file.text, "file").filter(is_missing).collect();
+    let &(span, first) = missing.iter().find(|it| is_prompt_file(it.1)).or(missing.first())?;
+    let problem = Problem::MissingFiles { first: first.to_owned(), others: missing.len() - 1 };
+    Some(Fault { span, problem, effect })
+}
+
+/// Whether a `{file:…}` belongs in the repository, unlike a key that each user supplies.
+pub(crate) fn is_prompt_file(target: &str) -> bool {
+    !target.starts_with(['~', '/']) && (target.ends_with(".md") || target.ends_with(".txt"))
 }
 
 fn unknown_actions(text: &str, root: &Node, effect: Effect) -> Vec<Fault> {

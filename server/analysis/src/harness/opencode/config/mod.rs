@@ -7,7 +7,7 @@ pub(crate) mod permission;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-pub(crate) use faults::faults;
+pub(crate) use faults::{faults, is_prompt_file};
 use skill_lsp_syntax::json::{self, Parsed};
 use skill_lsp_syntax::yaml::{Field, Node};
 

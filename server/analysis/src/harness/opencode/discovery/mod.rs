@@ -139,18 +139,21 @@ fn without_links(
     workspace: &Workspace,
     entries: Vec<Entry>,
 ) -> (Vec<Entry>, Vec<(usize, PathBuf)>) {
-    let real = |entry: &Entry| workspace.files().canonical(&entry.path);
-    let (mut kept, mut links) = (Vec::<Entry>::with_capacity(entries.len()), Vec::new());
-    let mut namesakes = FxHashMap::<_, Vec<usize>>::default();
+    let mut namesakes = FxHashMap::<_, usize>::default();
+    entries.iter().for_each(|entry| *namesakes.entry(entry.name.clone()).or_default() += 1);
+    let (mut kept, mut links) = (Vec::with_capacity(entries.len()), Vec::new());
+    let mut files = FxHashMap::default();
     for entry in entries.into_iter().rev() {
-        let known = namesakes.entry((entry.place.role, entry.name.clone())).or_default();
-        let is_same = |other: &Entry| other.line == entry.line && real(other) == real(&entry);
-        match known.iter().find(|&&index| is_same(&kept[index])) {
-            Some(&index) => links.push((index, entry.path)),
-            None => {
-                known.push(kept.len());
-                kept.push(entry);
-            }
+        let real = (namesakes[&entry.name] > 1).then(|| workspace.files().canonical(&entry.path));
+        let first = real.flatten().map(|real| {
+            *files
+                .entry((real, entry.line, entry.place.role, entry.name.clone()))
+                .or_insert(kept.len())
+        });
+        let is_link = |other: &Entry| other.path != entry.path;
+        match first {
+            Some(index) if kept.get(index).is_some_and(is_link) => links.push((index, entry.path)),
+            _ => kept.push(entry),
         }
     }
     kept.reverse();

@@ -4,6 +4,7 @@ use skill_lsp_syntax::template::opencode::{self, ALL_ARGUMENTS};
 use skill_lsp_syntax::template::{Placeholder, PlaceholderKind};
 use skill_lsp_syntax::{Span, js};
 
+use crate::files::MAX_FILE_BYTES;
 use crate::harness::opencode::OpenCode;
 use crate::render::{MarkKind, Prompt, Splice};
 
@@ -65,7 +66,12 @@ pub(super) fn substitute(generation: &OpenCode, prompt: &mut Prompt, typed: &str
     if generation.substitutes_twice {
         let text = prompt.text.clone();
         let spans = text.match_indices(ALL_ARGUMENTS).map(|(at, found)| Span::at(at, found.len()));
-        put_in(prompt, spans.map(|span| (span, replacement(typed, &text, span))));
+        // Each pattern can copy the whole prompt, and a preview must not exhaust the memory.
+        let copies = spans.clone().count().saturating_mul(typed.matches('$').count());
+        let is_bounded = copies.saturating_mul(text.len()) <= MAX_FILE_BYTES;
+        let value =
+            |span| if is_bounded { replacement(typed, &text, span) } else { typed.to_owned() };
+        put_in(prompt, spans.map(|span| (span, value(span))));
     }
 }
 

@@ -3,6 +3,8 @@
 mod arguments;
 mod launch;
 mod skill;
+#[cfg(test)]
+mod tests;
 
 pub(super) use arguments::split;
 use skill_lsp_syntax::template::{Inert, Skipped, Template, opencode};
