@@ -38,10 +38,11 @@ pub fn placeholders(text: &str, start: usize, leading_zero: bool) -> Vec<Placeho
 pub fn shell_blocks(text: &str, start: usize) -> impl Iterator<Item = Injection> {
     let mut matched_to = start;
     claude_injections::inline_shapes(text, start).filter_map(move |block| {
-        (block.span.start >= matched_to).then(|| {
-            matched_to = block.span.end;
-            Injection { skipped: None, ..block }
-        })
+        if block.span.start < matched_to {
+            return None;
+        }
+        matched_to = block.span.end;
+        Some(Injection { skipped: None, ..block })
     })
 }
 
