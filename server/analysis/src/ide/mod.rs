@@ -17,6 +17,8 @@ mod semantic_tokens;
 mod standing;
 mod substitution;
 mod symbol;
+#[cfg(test)]
+mod tests;
 
 pub use code_lens::{CodeLens, code_lenses};
 pub use completion::{Completion, CompletionKind, completions};

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::sample;
-use super::standing::short_path;
+use super::standing::{short_path, usual_invoker};
 use crate::harness::{HarnessId, Permission};
 use crate::render::{Invocation, MarkKind, Outcome, Shell};
 use crate::{Document, SourceFile};
@@ -68,8 +68,8 @@ pub fn preview(file: &SourceFile<'_>, options: PreviewOptions<'_>) -> Option<Pre
     let document = definition_near(file, options.offset)?;
     let arguments = sample::arguments(&document, options.arguments);
     let reading = document.read_by(options.harness.unwrap_or(document.facts().id));
-    let rendering =
-        reading.render(&Invocation { shell: options.shell, ..Invocation::typed(&arguments) });
+    let by = usual_invoker(&reading);
+    let rendering = reading.render(&Invocation { arguments: &arguments, by, shell: options.shell });
     let (outcome, message, prompt) = match rendering.outcome {
         Outcome::Rendered(prompt) => ("rendered", None, prompt),
         Outcome::Aborted { message, .. } => ("aborted", Some(message), Default::default()),
@@ -110,7 +110,7 @@ pub fn definition_near<'f>(
 /// The file's own harnesses, then the others, unless it is part of one harness's configuration.
 fn choices(document: &Document<'_>) -> Vec<Choice> {
     let own = document.harnesses();
-    let others = HarnessId::ALL.iter().filter(|id| document.origin.is_none() && !own.contains(id));
+    let others = HarnessId::ALL.iter().filter(|id| !document.is_embedded() && !own.contains(id));
     own.iter().chain(others).map(|&id| Choice { id, title: id.facts().title }).collect()
 }
 

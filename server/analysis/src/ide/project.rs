@@ -73,7 +73,7 @@ pub fn search(workspace: &Workspace, sessions: &[Session], query: &str) -> Vec<(
     for session in sessions {
         for entry in &workspace.catalog(session).entries {
             let invocation = invocation_of(entry);
-            if matches(&invocation) && seen.insert((entry.path.clone(), entry.line)) {
+            if matches(&invocation) && seen.insert((entry.path.clone(), entry.name.clone())) {
                 found.push((invocation, entry.clone()));
             }
         }

@@ -4,6 +4,8 @@ use std::path::Path;
 
 use crate::Document;
 use crate::catalog::Entry;
+use crate::harness::Invoker;
+use crate::place::Role;
 
 pub(super) struct Standing<'d> {
     /// Why the harness leaves it out.
@@ -44,10 +46,20 @@ impl<'d> Standing<'d> {
     }
 }
 
+/// The user, unless only the model may invoke it.
+pub(super) fn usual_invoker(document: &Document<'_>) -> Invoker {
+    let identity = &document.summary().identity;
+    if identity.hidden_from_user && !identity.hidden_from_model {
+        Invoker::Model
+    } else {
+        Invoker::User
+    }
+}
+
 /// The document's own entry in the catalog.
-pub(super) fn entry_of<'d>(document: &'d Document<'_>) -> Option<&'d Entry> {
+fn entry_of<'d>(document: &'d Document<'_>) -> Option<&'d Entry> {
     let mut entries = document.catalog()?.entries_in(document.path);
-    entries.find(|entry| document.origin.is_none() || entry.place.id == document.place.id)
+    entries.find(|entry| !document.is_embedded() || entry.place.id == document.place.id)
 }
 
 /// What the user types to start an entry.
@@ -56,7 +68,7 @@ pub(super) fn invocation_of(entry: &Entry) -> String {
 }
 
 pub(super) fn sigil_of(entry: &Entry) -> char {
-    let is_skill = entry.place.role == crate::place::Role::Skill;
+    let is_skill = entry.place.role == Role::Skill;
     if is_skill { entry.place.session.harness.facts().skill_sigil } else { '/' }
 }
 

@@ -7,7 +7,7 @@ use skill_lsp_syntax::Span;
 use skill_lsp_syntax::template::PlaceholderKind;
 
 use super::sample;
-use crate::place::{Role, Session};
+use crate::place::{Place, Role, Session};
 use crate::references::{Reference, Referent};
 use crate::{Document, SourceFile, Workspace};
 
@@ -15,8 +15,8 @@ use crate::{Document, SourceFile, Workspace};
 pub(super) enum Symbol {
     /// By position, from 0.
     Argument(usize),
-    /// A skill or command, by its file and the line on which it starts.
-    Definition(PathBuf, usize),
+    /// A skill or command, by its file and, in a file that holds several, its id.
+    Definition(PathBuf, Option<String>),
     Agent(PathBuf),
     File(PathBuf),
 }
@@ -32,6 +32,11 @@ pub(super) struct Occurrence {
 }
 
 impl Symbol {
+    pub fn defined(path: &Path, place: &Place) -> Self {
+        let is_markdown = path.extension().is_some_and(|it| it.eq_ignore_ascii_case("md"));
+        Self::Definition(path.to_owned(), (!is_markdown).then(|| place.id.clone()))
+    }
+
     /// `None` for one that only its own document can name.
     pub fn path(&self) -> Option<&Path> {
         match self {
@@ -43,8 +48,8 @@ impl Symbol {
     /// Like `==`, but it sees through links.
     pub fn is(&self, other: &Self, workspace: &Workspace) -> bool {
         match (self, other) {
-            (Self::Definition(a, a_line), Self::Definition(b, b_line)) => {
-                a_line == b_line && is_same_file(workspace, a, b)
+            (Self::Definition(a, a_id), Self::Definition(b, b_id)) => {
+                a_id == b_id && is_same_file(workspace, a, b)
             }
             (Self::Agent(a), Self::Agent(b)) | (Self::File(a), Self::File(b)) => {
                 is_same_file(workspace, a, b)
@@ -76,7 +81,7 @@ pub(super) fn at(document: &Document<'_>, offset: usize) -> Option<Occurrence> {
             .chain(is_title.then_some(first_line))
             .find(|span| span.touches(offset));
         let by_handle = handle.map(|span| Occurrence { span, is_name: false, ..declared.clone() });
-        is_here(&declared).then_some(declared).or(by_handle)
+        (declared.is_name && is_here(&declared)).then_some(declared).or(by_handle)
     })
 }
 
@@ -118,10 +123,9 @@ fn arguments(document: &Document<'_>) -> impl Iterator<Item = Occurrence> {
 
 /// The skill, command or agent that the document is: at its `name`, or else at its first line.
 pub(super) fn declared(document: &Document<'_>) -> Option<Occurrence> {
-    let path = document.path.to_owned();
     let symbol = match document.place.role {
-        Role::Skill | Role::Command => Symbol::Definition(path, document.first_line()),
-        Role::Subagent => Symbol::Agent(path),
+        Role::Skill | Role::Command => Symbol::defined(document.path, &document.place),
+        Role::Subagent => Symbol::Agent(document.path.to_owned()),
         _ => return None,
     };
     let name = name_span(document);
@@ -143,7 +147,7 @@ pub(super) fn mentioned(document: &Document<'_>) -> Vec<Occurrence> {
 
 fn occurrence((reference, referent): (Reference, Referent<'_>)) -> Option<Occurrence> {
     let symbol = match referent {
-        Referent::Entry(entry) => Symbol::Definition(entry.path.clone(), entry.line),
+        Referent::Entry(entry) => Symbol::defined(&entry.path, &entry.place),
         Referent::Agent(agent) => Symbol::Agent(agent.path.clone()?),
         Referent::File(path) => Symbol::File(path),
     };

@@ -104,7 +104,7 @@ impl<'c> Cursor<'c> {
 
     fn is_in_frontmatter(self) -> bool {
         let (text, outline) = (self.document.text, self.document.outline());
-        if self.document.origin.is_some() {
+        if self.document.is_embedded() {
             return false;
         }
         let line_start = self.offset - self.before().len();

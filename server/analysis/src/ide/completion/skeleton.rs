@@ -20,7 +20,7 @@ pub(super) fn complete(cursor: Cursor<'_>) -> Option<Completion> {
     let (lead, typed) = cursor.word(|c| c.is_alphanumeric() || c == '-');
     let is_blank = |text: &str| text.trim_start_matches('\u{feff}').trim_start().is_empty();
     let is_empty = is_blank(&document.text[..typed.start]) && is_blank(&document.text[typed.end..]);
-    if !is_empty || document.origin.is_some() || typed.start != lead.len() {
+    if !is_empty || document.is_embedded() || typed.start != lead.len() {
         return None;
     }
     let (mut plain, mut snippet, mut stops) = (String::new(), String::new(), 0);

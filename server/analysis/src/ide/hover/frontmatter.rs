@@ -1,6 +1,6 @@
 //! In the frontmatter: the whole invocation, the listing entry, or what a key does.
 
-use skill_lsp_syntax::{Span, js};
+use skill_lsp_syntax::Span;
 
 use super::{each_harness, each_invocation, readings, sample_note};
 use crate::Document;
@@ -107,14 +107,15 @@ fn listing(reading: &Document<'_>) -> Markup {
 }
 
 fn room(reading: &Document<'_>) -> Option<String> {
-    let (limit, summary) = (reading.facts().description_limit?, reading.summary());
-    let addition = summary.when_to_use.as_deref().map_or(0, |text| " - ".len() + js::length(text));
-    let used = js::length(&summary.description) + addition;
-    let size = format!("{} of {}", thousands(used), count(limit, "character"));
-    Some(match limit.checked_sub(used) {
-        Some(left) => format!("{size}: {} left.", thousands(left)),
-        None => format!("{size}: {} too many, so the end is cut.", thousands(used - limit)),
-    })
+    let (cut, summary) = (reading.harness().description_cut(reading)?, reading.summary());
+    let limit = cut.limit;
+    let addition = summary.when_to_use.as_deref().map_or(0, |it| " - ".len() + cut.unit.count(it));
+    let used = cut.unit.count(&summary.description) + addition;
+    let room = match limit.checked_sub(used) {
+        Some(left) => format!("{} left", thousands(left)),
+        None => format!("{} too many, so the end is cut", thousands(used - limit)),
+    };
+    Some(format!("{} of {}: {room}.{}", thousands(used), count(limit, "character"), cut.note))
 }
 
 /// What a key does in the first of the file's harnesses that reads it, and which ones ignore it.

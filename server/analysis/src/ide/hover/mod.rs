@@ -3,12 +3,14 @@
 mod frontmatter;
 mod injection;
 mod placeholder;
+mod reference;
 #[cfg(test)]
 mod tests;
 
 use skill_lsp_syntax::Span;
 
 use super::Markup;
+use super::standing::usual_invoker;
 use crate::harness::Invoker;
 use crate::render::Invocation;
 use crate::{Document, SourceFile, wording};
@@ -22,12 +24,13 @@ pub struct Hover {
 pub fn hover(file: &SourceFile<'_>, offset: usize, arguments: Option<&str>) -> Option<Hover> {
     let (document, offset) = file.document_at(offset);
     let (span, markup) = if !document.place.role.is_definition() {
-        None
+        reference::hover(&document, offset)
     } else if offset < document.body().start {
         frontmatter::hover(&document, offset, arguments)
     } else {
         placeholder::hover(&document, offset, arguments)
             .or_else(|| injection::hover(&document, offset, arguments))
+            .or_else(|| reference::hover(&document, offset))
     }?;
     Some(Hover { span: document.file_span(span), markup })
 }
@@ -51,7 +54,7 @@ fn each_invocation(
             variants.add(reading, Invoker::User, rejection);
             continue;
         }
-        let by_user = describe(reading, &typed);
+        let by_user = describe(reading, &Invocation { by: usual_invoker(reading), ..typed });
         let is_listed = reading.harness().listing_entry(reading).is_some();
         let by_model = is_listed.then(|| describe(reading, &called)).filter(|it| *it != by_user);
         variants.add(reading, Invoker::User, by_user);

@@ -50,14 +50,15 @@ fn describe(reading: &Document<'_>, span: Span, invocation: &Invocation<'_>) -> 
             format!("{written} is not replaced: {}.", why_inert(inert))
         }
         (Some(live), Some(substitution)) => {
-            let fate = match substitution.value(live.span) {
+            let value = substitution.value(live.span);
+            let fate = match value {
                 Some("") => "becomes empty".to_owned(),
                 Some(value) => format!("becomes {}", code(value)),
-                None if live.takes_arguments() => "stays as written, as none is given".to_owned(),
+                None if live.takes_arguments() => "is not given, so it stays as written".to_owned(),
                 None => "stays as written".to_owned(),
             };
-            match meaning(reading, &live) {
-                Some(meaning) => format!("{written} is {meaning}, and {fate}."),
+            match meaning(reading, &live, invocation.arguments, value) {
+                Some(meaning) => format!("{written} is {meaning}. It {fate}."),
                 None => format!("{written} {fate}."),
             }
         }
@@ -66,7 +67,12 @@ fn describe(reading: &Document<'_>, span: Span, invocation: &Invocation<'_>) -> 
     Markup::default().prose(sentence).code("text", &line)
 }
 
-fn meaning(reading: &Document<'_>, placeholder: &Placeholder) -> Option<String> {
+fn meaning(
+    reading: &Document<'_>,
+    placeholder: &Placeholder,
+    typed: &str,
+    value: Option<&str>,
+) -> Option<String> {
     if placeholder.kind == PlaceholderKind::All {
         return Some("everything typed after the name".to_owned());
     }
@@ -74,7 +80,11 @@ fn meaning(reading: &Document<'_>, placeholder: &Placeholder) -> Option<String> 
     let is_named = matches!(placeholder.kind, PlaceholderKind::Named(_));
     let name = sample::position_names(reading).into_iter().nth(position).filter(|_| !is_named);
     let name = name.map(|name| format!(" ({})", code(&name))).unwrap_or_default();
-    Some(format!("the {}{name}", nth_argument(position)))
+    let words = reading.harness().split_arguments(typed);
+    let rest = words.get(position..).filter(|rest| rest.len() > 1).map(|rest| rest.join(" "));
+    let takes_rest = value.is_some() && value == rest.as_deref();
+    let more = if takes_rest { " and, as the highest position, all after it" } else { "" };
+    Some(format!("the {}{name}{more}", nth_argument(position)))
 }
 
 fn why_unknown(reading: &Document<'_>) -> &'static str {

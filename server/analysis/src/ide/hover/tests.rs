@@ -111,9 +111,20 @@ fn a_key_shows_its_docs_and_values() {
 
 #[test]
 fn each_target_that_differs_is_shown() {
-    let source = "//- .claude/skills/a/SKILL.md\n---\nname: a\ndescription: A\n---\nFix ‸$1 now\n\
-        //- skill-lsp.toml\ntargets = [\"claude-code\", \"opencode\", \"codex\"]\n";
+    let source = "//- .opencode/skills/a/SKILL.md\n---\nname: a\ndescription: A\n---\nFix ‸$1 now";
     expect![].assert_eq(&hover_with(source, Some("x y")).unwrap());
+}
+
+#[test]
+fn a_further_target_is_shown_where_it_differs() {
+    let skill = "//- .claude/skills/a/SKILL.md\n---\nname: a\ndescription: A\n---\n‸$0 !`pwd`\n";
+    let source = format!("{skill}//- skill-lsp.toml\ntargets = [\"claude-code\", \"codex\"]");
+    check_says(&source, "**Codex**\n\n`$0` stays as written");
+}
+
+#[test]
+fn a_name_shows_what_it_reaches() {
+    check("Run /«li‸nt»\n//- ~/.claude/skills/lint/SKILL.md\nFind faults", expect![]);
 }
 
 #[test]

@@ -91,12 +91,11 @@ struct Renaming<'r, 'd> {
 
 impl Renaming<'_, '_> {
     fn symbol(&self) -> Symbol {
-        Symbol::Definition(self.document.path.to_owned(), self.document.first_line())
+        Symbol::defined(self.document.path, &self.document.place)
     }
 
     fn is_subject(&self, entry: &Entry) -> bool {
-        Symbol::Definition(entry.path.clone(), entry.line)
-            .is(&self.symbol(), self.document.workspace)
+        Symbol::defined(&entry.path, &entry.place).is(&self.symbol(), self.document.workspace)
     }
 
     /// Refuses a name that would not load in the session, or that something else has there.

@@ -25,7 +25,7 @@ pub fn prepare_rename(
     let Occurrence { symbol, span, .. } = symbol::at(&document, offset)?;
     let name = match symbol {
         Symbol::Argument(position) => argument::name(&document, position).map(str::to_owned),
-        Symbol::Definition(path, line) => with_definition(file, &path, line, definition::name)?,
+        Symbol::Definition(path, id) => with_definition(file, &path, id, definition::name)?,
         Symbol::Agent(_) | Symbol::File(_) => return None,
     };
     // Editors want the cursor inside the span, also where it is on the sigil.
@@ -43,7 +43,7 @@ pub fn rename(
     let (document, offset) = file.document_at(offset);
     match symbol::at(&document, offset)?.symbol {
         Symbol::Argument(position) => Some(argument::rename(&document, position, new_name.trim())),
-        Symbol::Definition(path, line) => with_definition(file, &path, line, |definition| {
+        Symbol::Definition(path, id) => with_definition(file, &path, id, |definition| {
             definition::rename(definition, new_name.trim(), file, other_files)
         }),
         Symbol::Agent(_) | Symbol::File(_) => None,
@@ -53,12 +53,12 @@ pub fn rename(
 fn with_definition<T>(
     file: &SourceFile<'_>,
     path: &Path,
-    line: usize,
+    id: Option<String>,
     read: impl FnOnce(&Document<'_>) -> T,
 ) -> Option<T> {
     let read_from = |home: &SourceFile<'_>| {
         let mut definitions = home.documents().filter(|it| it.place.role.is_definition());
-        Some(read(&definitions.find(|it| it.first_line() == line)?))
+        Some(read(&definitions.find(|it| id.as_ref().is_none_or(|id| *id == it.place.id))?))
     };
     if path == file.path {
         return read_from(file);
