@@ -103,7 +103,11 @@ fn listing(reading: &Document<'_>) -> Markup {
         };
     };
     let markup = markup.prose("The model's list has this entry:").code("text", &entry);
-    markup.then(room(reading).map(|room| Markup::default().prose(room)).unwrap_or_default())
+    // Up to the first character that a list may escape.
+    let opening = summary.description.split(['&', '<', '>', '"', '\'', '\n']).next().unwrap_or("");
+    let is_shown = entry.contains(&opening[..opening.floor_char_boundary(20)]);
+    let notes = (!is_shown).then(|| "The description is not part of it.".to_owned());
+    notes.into_iter().chain(room(reading)).fold(markup, Markup::prose)
 }
 
 fn room(reading: &Document<'_>) -> Option<String> {
@@ -113,9 +117,9 @@ fn room(reading: &Document<'_>) -> Option<String> {
     let used = cut.unit.count(&summary.description) + addition;
     let room = match limit.checked_sub(used) {
         Some(left) => format!("{} left", thousands(left)),
-        None => format!("{} too many, so the end is cut", thousands(used - limit)),
+        None => format!("{} too many, and {}", thousands(used - limit), cut.consequence),
     };
-    Some(format!("{} of {}: {room}.{}", thousands(used), count(limit, "character"), cut.note))
+    Some(format!("{} of {}: {room}.", thousands(used), count(limit, "character")))
 }
 
 /// What a key does in the first of the file's harnesses that reads it, and which ones ignore it.

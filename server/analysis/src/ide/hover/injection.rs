@@ -5,6 +5,7 @@ use skill_lsp_syntax::template::{Injection, Skipped};
 
 use super::{each_invocation, readings, sample_note};
 use crate::Document;
+use crate::harness::claude::exit::cannot_fail;
 use crate::harness::{Permission, Verdict};
 use crate::ide::{Markup, sample};
 use crate::render::{Command, Invocation, MarkKind, Outcome, Rendering};
@@ -91,6 +92,9 @@ fn permission(verdict: &Verdict) -> String {
 fn failure(reading: &Document<'_>, command: &str) -> &'static str {
     let aborts_on = |status| reading.harness().aborts_on_exit(command, status);
     match (aborts_on(1), aborts_on(2)) {
+        (_, true) if cannot_fail(command) => {
+            "It always exits with 0, so no failure aborts the invocation."
+        }
         (true, _) => "If it fails, with any exit status but 0, the whole invocation aborts.",
         (_, true) => {
             "Exit status 1 is taken as an answer. If it fails with 2 or more, the whole invocation aborts."

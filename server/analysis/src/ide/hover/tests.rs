@@ -58,6 +58,7 @@ fn a_variable_shows_its_value() {
 #[test]
 fn an_injection_says_what_permits_it_and_what_a_failure_does() {
     check("---\nallowed-tools: Bash(npm test)\n---\nTests: «!`npm‸ test`»", expect![]);
+    check_says("!`cat‸ a || true`", "always exits with 0");
     check_says("!`grep‸ a b`", "status 1 is taken as an answer");
     check_says("!`git‸ status` !`npm test`", "the refusal of `npm test`");
     check_says("//- .opencode/commands/a.md\n!`npm‸ test`", "nobody is told");
@@ -83,6 +84,7 @@ fn a_description_shows_the_entry_and_the_room_left() {
     check("---\n«description: Review <b>‸»\nwhen_to_use: Before a commit\n---\n", expect![]);
     check_says(&format!("---\ndescription: ‸{}\n---\n", "a".repeat(1540)), "4 too many");
     check_says("---\ndescription: ‸A\ndisable-model-invocation: true\n---\n", "has no entry");
+    check_says("//- .agents/skills/a/SKILL.md\n---\ndescription: ‸Lint\n---\n", "not part of it");
 }
 
 #[test]
