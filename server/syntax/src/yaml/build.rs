@@ -159,6 +159,9 @@ impl<'a> Builder<'a> {
                 let span = self.extent(start, fields.last().map(|field| field.value.span), span);
                 return Ok(Node { span, value: Value::Map(Fields(merged(fields))) });
             }
+            if start.text(self.text) != "{" && self.is_indented_with_tab(span) {
+                return Err(error(span, "a tab cannot indent a key"));
+            }
             let key = self.node(event, span, depth + 1)?;
             let (event, span) = self.next()?;
             let value = self.node(event, span, depth + 1)?;
@@ -169,6 +172,13 @@ impl<'a> Builder<'a> {
             };
             fields.push(Field { key, key_span, value });
         }
+    }
+
+    /// The library lets a tab pass after a space.
+    fn is_indented_with_tab(&self, span: Span) -> bool {
+        let before = &self.text[..span.start];
+        let line_start = before.trim_end_matches([' ', '\t']);
+        line_start.ends_with('\n') && before[line_start.len()..].contains('\t')
     }
 
     /// A collection reaches to its closing bracket, or else to the end of its last item.

@@ -80,12 +80,16 @@ fn tolerated(text: &str, span: Span) -> Vec<Edit> {
     for (at, c) in span.text(text).char_indices() {
         let before = &text[span.start..span.start + at];
         let here = Span::at(span.start + at, c.len_utf8());
+        let starts_value = || {
+            let indicator = before.trim_end();
+            indicator.len() < before.len() && indicator.ends_with([':', '-'])
+        };
         let control = c.is_control() && !matches!(c, '\0' | '\t' | '\n' | '\r');
-        if control || (c == ',' && !in_brackets && before.ends_with(": ")) {
+        if control || (c == ',' && !in_brackets && starts_value()) {
             edits.extend(char::from_u32(MASK + c as u32).map(|mask| Edit::replace(here, mask)));
         } else if matches!(c, ']' | '}') && in_brackets && before.ends_with('\n') {
             edits.push(Edit::insert(here.start, " "));
-        } else if matches!(c, '[' | '{') {
+        } else if matches!(c, '[' | '{') && starts_value() {
             in_brackets = true;
         } else if c.is_alphabetic() && before.ends_with('\n') {
             in_brackets = false;

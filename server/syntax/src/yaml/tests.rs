@@ -63,6 +63,8 @@ fn dialects_differ_in_what_they_accept() {
         ("k: [\na,\nb\n]\n", false, true),
         ("k: \"a\nb\"\n", false, true),
         ("k: a\n]\n", false, false),
+        ("k: a[\n]\n", false, false),
+        ("k:\n \ta: b\n", false, false),
         ("k: a\0b", false, false),
         ("k: \"a\"# b", false, false),
         ("k: a\n...\nb: c", false, false),

@@ -122,7 +122,9 @@ fn fallback_description(document: &Document<'_>) -> String {
     if line.encode_utf16().nth(100).is_none() {
         return line.to_owned();
     }
-    String::from_utf16_lossy(&line.encode_utf16().take(97).collect::<Vec<_>>()) + "..."
+    // Half a surrogate pair is cleaned to a space.
+    let kept = char::decode_utf16(line.encode_utf16().take(97)).map(|c| c.unwrap_or(' '));
+    kept.chain("...".chars()).collect()
 }
 
 /// Claude Code prints a hint that YAML took for a list or map back much as it was written.

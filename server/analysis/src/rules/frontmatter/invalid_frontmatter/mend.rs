@@ -178,6 +178,9 @@ fn unquoted(text: &str, entry: &Entry) -> Flaw {
         _ if written.contains(": ") || written.lines().any(|line| line.ends_with(':')) => {
             (format!("YAML takes a colon in the unquoted {key} for another key"), "Quote the value")
         }
+        _ if written.contains(" #") => {
+            (format!("A `#` starts a comment in the middle of {key}"), "Quote the value")
+        }
         _ => (format!("{key} is not valid YAML"), "Quote the value"),
     };
     let edit = match first {

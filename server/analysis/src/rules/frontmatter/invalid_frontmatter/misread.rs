@@ -1,6 +1,6 @@
 //! Frontmatter that parses, but not to what the author wrote.
 
-use skill_lsp_syntax::outline::Entry;
+use skill_lsp_syntax::outline::{Entry, quoted};
 use skill_lsp_syntax::yaml::{Field, Value};
 use skill_lsp_syntax::{Edit, Span, line_around};
 
@@ -8,17 +8,17 @@ use super::syntax::mend_all;
 use super::trial::{fields_in, proven_fix};
 use super::{GUARD, is_read, mend};
 use crate::harness::{Status, Values};
-use crate::wording::code;
+use crate::wording::{code, near_miss};
 use crate::{Document, Finding, Severity};
 
 /// The keys whose values are free text.
 const PROSE: [&str; 3] = ["description", "when_to_use", "argument-hint"];
 
 pub(super) fn faults(doc: &Document<'_>, findings: &mut Vec<Finding>) {
-    for key in PROSE {
-        let Some((field, entry)) = doc.field(key).zip(doc.outline().entry(doc.text, key)) else {
-            continue;
-        };
+    let written = |key| doc.field(key).zip(doc.outline().entry(doc.text, key));
+    let tools = written("allowed-tools").filter(|(field, _)| field.value.is_scalar());
+    findings.extend(tools.and_then(|(field, entry)| cut_by_comment(doc, field, entry)));
+    for (field, entry) in PROSE.into_iter().filter_map(written) {
         let fault = cut_by_comment(doc, field, entry)
             .or_else(|| first_word_lost(doc, field, entry))
             .or_else(|| not_text(doc, field, entry))
@@ -49,15 +49,10 @@ fn with_quoting(doc: &Document<'_>, span: Span, value: Span, effect: &str) -> Fi
 fn cut_by_comment(doc: &Document<'_>, field: &Field, entry: &Entry) -> Option<Finding> {
     let (text, end) = (doc.text, field.value.span.end);
     let kept = field.value.span.text(text);
-    let rest = text.get(end..entry.value.end)?.strip_prefix(' ')?;
-    let comment = rest.strip_prefix('#').filter(|_| !rest.contains('\n'))?;
-    let is_note =
-        ["TODO", "FIXME", "skill-lsp"].iter().any(|word| comment.trim_start().starts_with(word));
-    let ends_the_sentence = comment.ends_with('.') && !kept.is_empty() && !kept.ends_with('.');
-    let is_text = !comment.starts_with(' ')
-        || ends_the_sentence
-        || kept.matches('(').count() > kept.matches(')').count();
-    if is_note || !is_text || kept.starts_with(['"', '\'', '|', '>']) {
+    let after = text.get(end..entry.value.end)?;
+    let rest = after.trim_start();
+    let comment = rest.strip_prefix('#').filter(|_| !after.starts_with("  "))?;
+    if !continues(kept, comment, PROSE.contains(&&*field.key)) {
         return None;
     }
     let remains = match kept.char_indices().nth_back(59) {
@@ -71,6 +66,16 @@ fn cut_by_comment(doc: &Document<'_>, field: &Field, entry: &Entry) -> Option<Fi
         field.key
     );
     Some(with_quoting(doc, Span::of_slice(rest, text), entry.value, &effect))
+}
+
+/// Whether `comment` reads as more of the value, rather than as a note on it.
+fn continues(value: &str, comment: &str, is_prose: bool) -> bool {
+    let is_note =
+        ["TODO", "FIXME", "skill-lsp"].iter().any(|word| comment.trim_start().starts_with(word));
+    let closes_bracket = value.matches('(').count() > value.matches(')').count();
+    let ends_sentence = comment.ends_with('.') && !value.is_empty() && !value.ends_with('.');
+    let is_text = closes_bracket || (is_prose && (!comment.starts_with(' ') || ends_sentence));
+    is_text && !is_note && !value.starts_with(['"', '\'', '|', '>'])
 }
 
 fn first_word_lost(doc: &Document<'_>, field: &Field, entry: &Entry) -> Option<Finding> {
@@ -111,11 +116,7 @@ fn continued_as_key(doc: &Document<'_>, entry: &Entry) -> Option<Finding> {
     let key = Some(next.key.text(text)).filter(|key| key.contains(' '))?;
     let own_key = entry.key.text(text);
     if own_key == "argument-hint"
-        || doc
-            .facts()
-            .fields
-            .iter()
-            .any(|spec| crate::wording::near_miss(key, [spec.key]).is_some())
+        || doc.facts().fields.iter().any(|spec| near_miss(key, [spec.key]).is_some())
     {
         return None;
     }
@@ -125,7 +126,7 @@ fn continued_as_key(doc: &Document<'_>, entry: &Entry) -> Option<Finding> {
         let start = doc.field(own_key)?.value.as_str()?;
         let rest =
             text[next.key.start..next.value.end].split_whitespace().collect::<Vec<_>>().join(" ");
-        let joined = skill_lsp_syntax::outline::quoted(&format!("{start} {rest}"));
+        let joined = quoted(&format!("{start} {rest}"));
         Edit::replace(Span::new(entry.value.start, next.value.end), joined)
     };
     let message = format!(
@@ -162,7 +163,7 @@ fn overridden(doc: &Document<'_>, key: &str) -> Option<Finding> {
 fn swallowed_key(doc: &Document<'_>, entry: &Entry) -> Option<Finding> {
     let flaw = mend::glued_key(doc, entry)?;
     let message = format!(
-        "{}, so {} takes it for part of that value. {}.",
+        "{}, so {} reads it as part of that value, and the field is lost. {}.",
         flaw.cause,
         doc.facts().title,
         flaw.remedy

@@ -66,6 +66,8 @@ fn reports_misread_values() {
             "is only `Post to`",
             "description: \"Post to #ops now\"",
         ),
+        ("description: Fix\n  «#12 now»", "is only `Fix`", "description: \"Fix #12 now\""),
+        ("allowed-tools: Bash(gh «#*)»", "is only", "allowed-tools: \"Bash(gh #*)\""),
         ("argument-hint: «#issue»", "is empty", "argument-hint: \"#issue\""),
         ("description: «!urgent» fixes", "a tag", "description: \"!urgent fixes\""),
         ("description: «[TODO: write]»", "as a list", "description: \"[TODO: write]\""),
