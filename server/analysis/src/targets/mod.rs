@@ -1,5 +1,6 @@
 //! The agents that a file is meant for, besides the one whose folder it is in.
 
+mod guard;
 pub(crate) mod profile;
 mod readers;
 mod route;
@@ -7,6 +8,7 @@ mod target;
 #[cfg(test)]
 mod tests;
 
+pub(crate) use guard::GUARD_FIELD;
 use profile::Flaw;
 pub(crate) use readers::{Reader, titles};
 pub use target::Target;

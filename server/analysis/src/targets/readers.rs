@@ -124,6 +124,7 @@ fn reader(document: &Document<'_>, target: Target, is_configured: bool) -> Optio
         _ if target == Target::AgentSkills => return is_skill.then_some(Reader::certain(target)),
         Route::OwnCopy => return None,
         Route::Shared => (true, true),
+        Route::SkippedLink => (false, true),
         Route::Borrowed => (true, is_configured),
         Route::None if is_packaged_for(document, target) => (true, true),
         Route::None if is_to_be_installed(document) => {

@@ -16,6 +16,8 @@ pub(super) enum Route {
     Borrowed,
     /// It finds another file of that name instead.
     OwnCopy,
+    /// The author linked the file itself, and the target follows only links to folders.
+    SkippedLink,
     None,
 }
 
@@ -65,7 +67,13 @@ fn through(document: &Document<'_>, root: &Root) -> Option<Route> {
         return Some(Route::Shared);
     }
     let namesake = namesakes(document, root).into_iter().find(|path| files.is_file(path))?;
-    Some(if files.canonical(&namesake) == real { Route::Shared } else { Route::OwnCopy })
+    let siblings = files.list(namesake.parent()?);
+    let is_link = siblings.iter().any(|it| it.is_link && *it.name == *name_of(&namesake));
+    Some(match files.canonical(&namesake) == real {
+        true if is_link && root.target == Target::Codex => Route::SkippedLink,
+        true => Route::Shared,
+        false => Route::OwnCopy,
+    })
 }
 
 /// Whether the target reads a file that is `depth` names below its folder.

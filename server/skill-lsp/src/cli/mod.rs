@@ -4,6 +4,7 @@ mod check;
 mod context;
 mod explain;
 mod list;
+mod port;
 mod render;
 
 use std::io::Write;
@@ -41,6 +42,8 @@ enum Command {
     Render(render::Args),
     /// Show what loads from this folder, what shadows what, and what the model is told
     List(list::Args),
+    /// Rewrite a command or skill for another harness
+    Port(port::Args),
     /// Show a rule's page, or list the rules
     Explain(explain::Args),
     /// Run the language server over standard input and output
@@ -63,6 +66,7 @@ pub fn run() -> Result<ExitCode> {
         Command::Check(args) => check::run(&args, &context()?),
         Command::Render(args) => render::run(&args, &context()?),
         Command::List(args) => list::run(&args, &context()?),
+        Command::Port(args) => port::run(&args, &context()?),
         Command::Explain(args) => explain::run(&args),
         Command::Server => crate::lsp::run(cli.folders.environment()?),
         Command::Completions { shell } => {

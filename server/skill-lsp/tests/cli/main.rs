@@ -2,5 +2,7 @@
 
 #![cfg(unix)]
 
+mod port;
 mod replay;
 mod sandbox;
+mod targets;

@@ -1,8 +1,6 @@
 use skill_lsp_syntax::outline::line_ending;
 use skill_lsp_syntax::{Edit, Span, line_around};
 
-use crate::harness::opencode::config::permission::Permissions;
-use crate::harness::opencode::{OpenCode, config_files};
 use crate::place::Role;
 use crate::rules::rule;
 use crate::targets::{Reader, titles};
@@ -47,7 +45,6 @@ rule! {
     "lost-guard", Warning, Role::Skill
 }
 
-const FIELD: &str = "disable-model-invocation";
 const SENTENCE: &str = "Follow this skill only if the user asked for it by name.";
 
 fn check(doc: &Document<'_>, findings: &mut Vec<Finding>) {
@@ -57,9 +54,8 @@ fn check(doc: &Document<'_>, findings: &mut Vec<Finding>) {
     if readers.is_empty() {
         return;
     }
-    let has_field = doc.fields().get(FIELD).is_some_and(|field| field.value.is_truthy());
-    let Some((span, guard)) = written_guard(doc, has_field) else { return };
-    readers.retain(|reader| !is_guarded(doc, reader.target, has_field));
+    let Some((span, guard)) = written_guard(doc) else { return };
+    readers.retain(|reader| !is_guarded(doc, reader.target));
     if readers.is_empty() || doc.body().text(doc.text).contains(SENTENCE) {
         return;
     }
@@ -79,8 +75,8 @@ fn check(doc: &Document<'_>, findings: &mut Vec<Finding>) {
 }
 
 /// Where the author says that the skill is manual, and what to call that.
-fn written_guard(doc: &Document<'_>, has_field: bool) -> Option<(Span, &'static str)> {
-    if let Some(field) = doc.fields().get(FIELD).filter(|_| has_field) {
+fn written_guard(doc: &Document<'_>) -> Option<(Span, &'static str)> {
+    if let Some(field) = doc.guard_field() {
         return Some((
             Span::new(field.key_span.start, field.value.span.end),
             "`disable-model-invocation`",
@@ -94,22 +90,12 @@ fn written_guard(doc: &Document<'_>, has_field: bool) -> Option<(Span, &'static 
     has_policy.then(|| (doc.title_span(), "The policy in `agents/openai.yaml`"))
 }
 
-fn is_guarded(doc: &Document<'_>, target: Target, has_field: bool) -> bool {
-    (has_field && target.profile().honours_guard_field)
+fn is_guarded(doc: &Document<'_>, target: Target) -> bool {
+    (doc.guard_field().is_some() && target.profile().honours_guard_field)
         || target.harness().is_some_and(|harness| {
             let there = doc.read_by(harness);
-            let identity = &there.summary().identity;
-            identity.hidden_from_model || identity.rejected.is_some() || is_denied(&there)
+            there.is_kept_from_model() || there.summary().identity.rejected.is_some()
         })
-}
-
-/// By one of OpenCode's `permission.skill` rules.
-fn is_denied(doc: &Document<'_>) -> bool {
-    OpenCode::of(doc.facts().id).is_some_and(|generation| {
-        let files = config_files(doc.workspace, &doc.place.session);
-        let permissions = Permissions::new(generation, files.iter().filter_map(|file| file.root()));
-        permissions.denier()(doc.summary().identity.label.as_ref().unwrap_or(&doc.place.id))
-    })
 }
 
 fn remedy(target: Target) -> &'static str {

@@ -57,7 +57,7 @@ fn check(doc: &Document<'_>, findings: &mut Vec<Finding>) {
         readers.iter().filter_map(|reader| remedy(doc, reader.target)).collect();
     remedies.dedup();
     let advice = match (is_skill, list(remedies, "and")) {
-        (true, folders) => format!("Link its folder into {folders}"),
+        (true, folders) => format!("Link its folder, not the file, into {folders}"),
         (false, ports) if ports.is_empty() => "Make a skill of it".to_owned(),
         (false, ports) => format!("Make a copy with `skill-lsp port` {ports}"),
     };
@@ -88,7 +88,7 @@ mod tests {
     #[test]
     fn a_configured_target_gets_a_warning() {
         let config = "//- skill-lsp.toml\ntargets = ['codex', 'gemini', 'copilot']";
-        let link = "warning: Codex and Gemini CLI will not find this skill here. Link its folder into `.agents/skills`.";
+        let link = "warning: Codex and Gemini CLI will not find this skill here. Link its folder, not the file, into `.agents/skills`.";
         check(&RULE, &format!("//- .claude/skills/a/SKILL.md\n«Review.»\n{config}"), &[link]);
         check(&RULE, &format!("«Review.»\n{config}"), &["warning: `--to codex`"]);
     }
