@@ -1,5 +1,7 @@
 //! Everything that loads in one session, and who wins each name.
 
+mod remarks;
+
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -8,9 +10,7 @@ use rustc_hash::FxHashMap;
 
 use crate::Document;
 use crate::harness::{Invoker, Summary};
-use crate::place::{Place, Session};
-use crate::render::Outcome;
-use crate::wording::code;
+use crate::place::{Place, Role, Session};
 
 /// A definition that loads from a file or from configuration, winner or not.
 #[derive(Clone, Debug)]
@@ -28,6 +28,21 @@ pub struct Entry {
     pub model_invocable: bool,
     /// The winner of its name, as an index into the entries.
     pub shadowed_by: Option<usize>,
+}
+
+impl Entry {
+    pub fn sigil(&self) -> char {
+        if self.place.role == Role::Skill {
+            self.place.session.harness.facts().skill_sigil
+        } else {
+            '/'
+        }
+    }
+
+    /// What the user types to start it.
+    pub fn invocation(&self) -> String {
+        format!("{}{}", self.sigil(), self.name)
+    }
 }
 
 /// A subagent that a definition can name.
@@ -103,6 +118,8 @@ pub struct Catalog {
     pub(crate) lost_labels: FxHashMap<String, Vec<usize>>,
     /// The ids that also exist as `folder:id`. A note about that follows their prompts.
     pub(crate) scoped: Vec<String>,
+    /// What else keeps an entry from the user or the model, as a clause.
+    pub(crate) notes: FxHashMap<usize, String>,
     pub(crate) overflow: Option<Overflow>,
     /// Whether any entry is kept from the model.
     pub(crate) has_manual_only: bool,
@@ -162,30 +179,6 @@ impl Catalog {
         Some(&self.entries[*index])
     }
 
-    /// What comes of invoking a `name` that does not resolve, and why.
-    pub fn refusal(&self, name: &str, by: Invoker) -> Outcome {
-        let (entry, shipped, name) = (self.find(name), self.shipped(name), code(name));
-        let identity = entry.map(|entry| &entry.summary.identity);
-        match (identity, shipped) {
-            (Some(identity), None) if identity.conditional => {
-                Outcome::UnknownCommand(Some(format!(
-                    "{name} has `paths`, so it exists only once the model has touched a matching file."
-                )))
-            }
-            (Some(identity), _) if !identity.conditional => Outcome::NoPrompt(match by {
-                Invoker::User if identity.hidden_from_user => {
-                    format!("Only the model may invoke {name}.")
-                }
-                Invoker::Model if identity.hidden_from_model => {
-                    format!("Only the user may invoke {name}.")
-                }
-                _ => format!("{name} is turned off, or has no file of its own."),
-            }),
-            (_, Some(shipped)) => Outcome::NoPrompt(format!("{name} is a {}.", shipped.noun())),
-            _ => Outcome::UnknownCommand(None),
-        }
-    }
-
     /// The entries that asked for `name` in their frontmatter, and did not get it.
     pub fn denied(&self, name: &str) -> impl Iterator<Item = &Entry> {
         self.at(self.lost_labels.get(name))
@@ -238,6 +231,13 @@ impl Catalog {
 }
 
 impl Document<'_> {
+    /// The document's own entry.
+    pub(crate) fn entry_in<'c>(&self, catalog: &'c Catalog) -> Option<&'c Entry> {
+        let is_own =
+            |entry: &&Entry| entry.line == self.first_line() && entry.place.id == self.place.id;
+        catalog.entries_in(self.path).find(|entry| !self.is_embedded() || is_own(entry))
+    }
+
     /// Like `catalog`, for another session that the document loads in.
     pub(crate) fn catalog_of(&self, session: &Session) -> Option<Arc<Catalog>> {
         if self.waits_for_index {

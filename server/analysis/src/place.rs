@@ -14,9 +14,9 @@ pub(crate) use collection::is_dotfiles;
 pub use misplaced::{Fault, Misplaced};
 use serde::Serialize;
 
-use crate::Workspace;
 use crate::files::name_of;
 use crate::harness::HarnessId;
+use crate::{Document, Workspace};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
 #[serde(rename_all = "kebab-case")]
@@ -134,6 +134,25 @@ impl Slot {
         let plugin = session.plugin.clone().filter(|_| scope == Scope::Plugin);
         let place = Place { session, role: self.role, scope, id: self.id, plugin };
         Location { place, misplaced: self.misplaced }
+    }
+}
+
+impl Document<'_> {
+    /// `path` for a reader: from the document's project, or else from the home folder.
+    pub(crate) fn short_path(&self, path: &Path) -> String {
+        let (cwd, home) = (&*self.place.session.cwd, self.workspace.environment().home.as_deref());
+        let repository = self.workspace.repository(cwd);
+        let mut tops = [Some(cwd), repository.as_deref()]
+            .into_iter()
+            .flatten()
+            .filter(|top| home != Some(top));
+        let in_project = tops.find_map(|top| {
+            let way_up: PathBuf = cwd.strip_prefix(top).ok()?.iter().map(|_| "..").collect();
+            Some(way_up.join(path.strip_prefix(top).ok()?))
+        });
+        let in_home = || Some(Path::new("~").join(path.strip_prefix(home?).ok()?));
+        let short = in_project.or_else(in_home).unwrap_or_else(|| path.into());
+        short.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
     }
 }
 

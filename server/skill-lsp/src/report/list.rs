@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use serde::Serialize;
-use skill_lsp_analysis::catalog::{Catalog, Entry, Listing};
+use skill_lsp_analysis::catalog::{Budget, Catalog, Entry, Listing};
 use skill_lsp_analysis::place::{Role, Scope};
 
 use super::shown_path;
@@ -14,6 +14,18 @@ pub struct ListReport<'a> {
     listing: Vec<&'a str>,
     #[serde(skip_serializing_if = "Option::is_none")]
     failure: Option<&'a str>,
+    not_loaded: &'a [LeftOut],
+    budget: Option<Budget>,
+    /// The entries whose descriptions the budget keeps from the model.
+    over_budget: Vec<&'a str>,
+}
+
+/// A file that does not load.
+#[derive(Serialize)]
+pub struct LeftOut {
+    pub name: String,
+    pub path: String,
+    pub reason: String,
 }
 
 #[derive(Serialize)]
@@ -30,15 +42,28 @@ pub struct ListEntry<'a> {
 }
 
 impl<'a> ListReport<'a> {
-    pub fn new(catalog: &'a Catalog, listing: &'a Listing, cwd: &Path) -> Self {
+    /// `entries` are the indices of those to report, in order.
+    pub fn new(
+        catalog: &'a Catalog,
+        listing: &'a Listing,
+        entries: &[usize],
+        not_loaded: &'a [LeftOut],
+        cwd: &Path,
+    ) -> Self {
+        let lines = listing.lines.iter().filter(|line| entries.binary_search(&line.entry).is_ok());
+        let over_budget = lines.clone().filter(|line| line.over_budget);
         Self {
-            entries: catalog
-                .entries
+            entries: entries
                 .iter()
-                .map(|entry| ListEntry::new(entry, catalog, cwd))
+                .map(|&index| ListEntry::new(&catalog.entries[index], catalog, cwd))
                 .collect(),
-            listing: listing.lines.iter().map(|line| line.text.as_str()).collect(),
+            listing: lines.map(|line| line.text.as_str()).collect(),
             failure: catalog.failure.as_deref(),
+            not_loaded,
+            budget: listing.budget,
+            over_budget: over_budget
+                .map(|line| catalog.entries[line.entry].name.as_str())
+                .collect(),
         }
     }
 }

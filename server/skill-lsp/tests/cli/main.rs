@@ -2,6 +2,7 @@
 
 #![cfg(unix)]
 
+mod list;
 mod port;
 mod replay;
 mod sandbox;

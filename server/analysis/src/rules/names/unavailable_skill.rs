@@ -54,7 +54,7 @@ fn check(doc: &Document<'_>, findings: &mut Vec<Finding>) {
     let Some(catalog) = doc.catalog() else { return };
     findings
         .extend(preloads.into_iter().filter_map(|preload| check_preload(doc, catalog, preload)));
-    if !catalog.has_manual_only {
+    if !catalog.has_manual_only || doc.facts().field("disable-model-invocation").is_none() {
         return;
     }
     let mut reported = Vec::new();
@@ -92,9 +92,10 @@ fn check_preload(doc: &Document<'_>, catalog: &Catalog, preload: Reference) -> O
         )
     };
     let Some(entry) = doc.entry_named(catalog, preload) else {
-        return catalog
-            .shipped(name)
-            .is_none()
+        let is_in_sight = name
+            .split_once(':')
+            .is_none_or(|(plugin, _)| catalog.plugins.iter().any(|loaded| loaded == plugin));
+        return (is_in_sight && catalog.shipped(name).is_none())
             .then(|| finding("no skill here has that name").loud_if(false));
     };
     let identity = &entry.summary.identity;

@@ -77,7 +77,11 @@ fn check(doc: &Document<'_>, findings: &mut Vec<Finding>) {
         );
         if misnamed.is_some() { fix } else { fix.by_choice() }
     });
-    let is_certain = misnamed.is_some() || knows_all(doc, catalog, name);
+    // A collection's agents may get another prefix when they are installed.
+    let is_certain = |agent: &Agent| {
+        doc.place.scope != Scope::Collection || agent.name.eq_ignore_ascii_case(name)
+    };
+    let is_certain = misnamed.is_some_and(is_certain) || knows_all(doc, catalog, name);
     findings.push(Finding::new(reference.span, message).loud_if(is_certain).fix(fix));
 }
 

@@ -3,6 +3,8 @@
 //! The user and the model resolve separately: what the model may not call is removed before its
 //! winner is picked.
 
+use std::path::Path;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::can_be_typed;
@@ -30,7 +32,13 @@ pub(super) fn resolve(mut entries: Vec<Entry>, settings: &Settings) -> Catalog {
     let dormant = owners
         .extract_if(|name, index| !can_be_typed(name) || !is_typeable(&entries[*index], settings))
         .collect();
+    let notes = entries
+        .iter()
+        .enumerate()
+        .filter_map(|(index, entry)| Some((index, note(entry, settings)?)))
+        .collect();
     let mut catalog = Catalog::new(entries);
+    catalog.notes = notes;
     (catalog.typed, catalog.called, catalog.dormant) = (owners, called, dormant);
     (catalog.shipped, catalog.lost_labels) = (shipped, lost_labels);
     catalog
@@ -69,13 +77,9 @@ fn take_bare_names(entries: &[Entry], owners: &mut Names, shipped: &FxHashMap<&s
     for (index, entry) in
         entries.iter().enumerate().filter(|(_, entry)| entry.place.plugin.is_some())
     {
-        let label = entry.summary.identity.label.as_ref();
-        if let Some(bare) = label
-            .and_then(|label| label.split_once(':'))
-            .map(|(_, bare)| bare)
-            .filter(|bare| !bare.contains(':'))
-            .filter(is_free)
-        {
+        let identity = &entry.summary.identity;
+        let label = identity.label.as_ref().filter(|_| !identity.label_has_colon);
+        if let Some(bare) = label.and_then(|label| label.rsplit(':').next()).filter(is_free) {
             owners.entry(bare.into()).or_insert(index);
         }
     }
@@ -98,7 +102,7 @@ fn callable(entries: &[Entry], owners: &Names, settings: &Settings) -> Names {
 
 /// Decides what the menu and the listing hold.
 fn offer(entries: &mut [Entry], settings: &Settings) {
-    let has_listing = settings.deny.iter().all(|rule| rule.value != "Skill");
+    let has_listing = denied_in(settings).is_none();
     let mut listed = FxHashSet::default();
     for (index, entry) in entries.iter_mut().enumerate() {
         entry.user_invocable = entry.shadowed_by.is_none()
@@ -109,6 +113,36 @@ fn offer(entries: &mut [Entry], settings: &Settings) {
             && is_callable(entry, settings)
             && listed.insert(entry.shadowed_by.unwrap_or(index));
     }
+}
+
+/// The settings file that takes the `Skill` tool, and with it the listing, from the model.
+fn denied_in(settings: &Settings) -> Option<&Path> {
+    settings.deny.iter().find(|rule| rule.value == "Skill").map(|rule| &*rule.source.path)
+}
+
+/// What holds an entry back, besides its frontmatter's flags.
+fn note(entry: &Entry, settings: &Settings) -> Option<String> {
+    let effect = match override_of(&entry.place, settings) {
+        SkillOverride::Off => "turns it off",
+        SkillOverride::UserInvocableOnly => "keeps it from the model",
+        SkillOverride::NameOnly => "leaves the model only its name",
+        SkillOverride::On if !can_be_typed(&entry.name) => {
+            return Some("a name with a space cannot be typed".into());
+        }
+        SkillOverride::On if !is_described(&entry.place, &entry.summary) => {
+            return Some(
+                "a plugin's file without a `description` is not listed to the model".into(),
+            );
+        }
+        SkillOverride::On => {
+            return Some(format!(
+                "{} denies the model the `Skill` tool",
+                denied_in(settings)?.display()
+            ));
+        }
+    };
+    let file = &settings.skill_overrides.get(&entry.place.id)?.source.path;
+    Some(format!("`skillOverrides` in {} {effect}", file.display()))
 }
 
 /// What `skillOverrides` says about a file. It does not reach plugins.

@@ -103,10 +103,7 @@ struct Subject<'a, 'd> {
 
 impl<'a, 'd> Subject<'a, 'd> {
     fn of(doc: &'a Document<'d>, catalog: &'a Catalog) -> Option<Self> {
-        let entry = catalog.entries_in(doc.path).find(|entry| {
-            !doc.is_embedded() || entry.line == doc.first_line() && entry.place.id == doc.place.id
-        })?;
-        Some(Self { doc, catalog, entry })
+        Some(Self { doc, catalog, entry: doc.entry_in(catalog)? })
     }
 
     fn loses(&self) -> Option<Finding> {
@@ -124,6 +121,11 @@ impl<'a, 'd> Subject<'a, 'd> {
                 "Typing {name} runs {other}. Only the model gets this {noun}, as the other is kept from it."
             );
             self.finding(message).loud_if(false)
+        } else if self.repeats(winner) {
+            self.finding(format!(
+                "This template is not used: {name} is {other}, which {title} finds by itself."
+            ))
+            .loud_if(false)
         } else if entry.name != self.contested(winner) {
             let message = format!(
                 "{name} runs {other}, which also takes this {noun}'s place in the menu and the model's list. Only {} runs this one.",
@@ -138,8 +140,7 @@ impl<'a, 'd> Subject<'a, 'd> {
                 ""
             };
             self.finding(format!(
-                "This {noun} never runs{here}: {name} is {other}{}. Rename or remove one of them.",
-                why(winner, entry)
+                "This {noun} never runs{here}: {name} is {other}, and {}. Rename or remove one of them.", winner.rule_over(entry)
             ))
         };
         Some(
@@ -257,6 +258,14 @@ impl<'a, 'd> Subject<'a, 'd> {
             && (loser.model_invocable || called.is_some_and(|called| std::ptr::eq(called, loser)))
     }
 
+    /// Whether this is a command in a configuration file that only includes the winner's file.
+    fn repeats(&self, winner: &Entry) -> bool {
+        let text = || self.doc.workspace.files().read(&winner.path).unwrap_or_default();
+        self.doc.is_embedded()
+            && Some(text().trim())
+                .is_some_and(|text| !text.is_empty() && self.doc.text.contains(text))
+    }
+
     fn is_race(&self, other: &Entry) -> bool {
         self.catalog.clash == Clash::Race && other.place.role == Role::Skill
     }
@@ -266,9 +275,7 @@ impl<'a, 'd> Subject<'a, 'd> {
     }
 
     fn typed(&self, name: &str) -> String {
-        let sigil =
-            if self.entry.place.role == Role::Skill { self.doc.facts().skill_sigil } else { '/' };
-        code(&format!("{sigil}{name}"))
+        code(&format!("{}{name}", self.entry.sigil()))
     }
 
     fn describe(&self, other: &Entry) -> String {
@@ -277,18 +284,19 @@ impl<'a, 'd> Subject<'a, 'd> {
         } else {
             format!("{} ", other.place.scope.name())
         };
-        format!("the {scope}{} {}", other.place.role.noun(), shown(self.doc, &other.path))
+        let within = if other.path.extension().is_some_and(|it| it != "md") { "in " } else { "" };
+        format!("the {scope}{} {within}{}", other.place.role.noun(), shown(self.doc, &other.path))
     }
 
     /// To a name that says whose it is, and that nothing else has.
     fn rename(&self) -> Option<Fix> {
         let (doc, own) = (self.doc, rename::own_part(self.doc));
+        // Where the `name` field gives the name, moving the folder would not change it.
         let is_labelled = self.entry.name != self.entry.place.id
-            && self.entry.shadowed_by.is_none_or(|_| {
-                self.catalog
-                    .find(&self.entry.name)
-                    .is_some_and(|owner| !std::ptr::eq(owner, self.entry))
-            });
+            && self
+                .catalog
+                .find(&self.entry.place.id)
+                .is_none_or(|owner| std::ptr::eq(owner, self.entry));
         let stem = if is_labelled { doc.field("name")?.value.as_str()? } else { own };
         let project = rename::slug(name_of(&doc.place.session.cwd));
         let names = match doc.place.scope {
@@ -302,17 +310,5 @@ impl<'a, 'd> Subject<'a, 'd> {
         free.find_map(
             |name| if is_labelled { rename::label_to(doc, name) } else { rename::to(doc, name) },
         )
-    }
-}
-
-/// The rule that decided, where it is not plain from the two files' scopes.
-fn why(winner: &Entry, loser: &Entry) -> &'static str {
-    match (winner.place.role, loser.place.role) {
-        _ if loser.summary.identity.conditional => ", and a skill with `paths` comes last",
-        (Role::Skill, Role::Command) => ", and a skill beats a command",
-        (Role::Command, Role::Skill) if winner.place.plugin.is_some() => {
-            ", and in a plugin a command beats a skill"
-        }
-        _ => "",
     }
 }

@@ -1,0 +1,91 @@
+//! Why an entry stands as it does, in words.
+
+use super::{Catalog, Clash, Entry, Shipped};
+use crate::harness::{HarnessId, Invoker};
+use crate::place::{Role, Scope};
+use crate::render::Outcome;
+use crate::wording::code;
+
+impl Entry {
+    /// The rule by which it beats `loser`, as a clause.
+    pub fn rule_over(&self, loser: &Entry) -> &'static str {
+        let (mine, theirs) = (&self.place, &loser.place);
+        match (mine.role, theirs.role, mine.scope, theirs.scope) {
+            _ if mine.session.harness != HarnessId::ClaudeCode => {
+                "the source that is read last wins"
+            }
+            _ if loser.summary.identity.conditional => "a skill with `paths` comes last",
+            (Role::Command, Role::Skill, Scope::Plugin, _) => "in a plugin a command beats a skill",
+            (.., own, Scope::Plugin) if own != Scope::Plugin => "plugins come last",
+            (Role::Skill, Role::Command, ..) => "a skill beats a command",
+            (.., Scope::Managed, Scope::Personal | Scope::Project) => "managed files come first",
+            (.., Scope::Personal, Scope::Project) => "personal files beat the project's",
+            _ => "the first that is found wins, from the working folder upward",
+        }
+    }
+}
+
+impl Catalog {
+    /// What keeps entry number `index` from the user or the model, and what it replaces. Each is a
+    /// clause. Being shadowed is not among them.
+    pub fn remarks(&self, index: usize) -> Vec<String> {
+        let entry = &self.entries[index];
+        let identity = &entry.summary.identity;
+        let has_field = |key| entry.place.session.harness.facts().field(key).is_some();
+        let shipped = self.shipped(&entry.name).filter(|_| entry.user_invocable);
+        let has_namesakes = || self.namesakes_of(entry).any(|other| other.user_invocable);
+        let is_ambiguous = self.clash == Clash::Ambiguous
+            && entry.user_invocable
+            && (shipped.is_some() || has_namesakes());
+        let guard = if has_field("disable-model-invocation") {
+            "`disable-model-invocation` keeps it from the model"
+        } else {
+            "its policy keeps it from the model"
+        };
+        let fixed = [
+            (identity.conditional, "`paths` keeps it out until the model touches a matching file"),
+            (identity.hidden_from_user, "`user-invocable` keeps it out of the menu"),
+            (identity.hidden_from_model && entry.place.role == Role::Skill, guard),
+            (is_ambiguous, "another skill has this name, so typing it injects neither"),
+        ];
+        let mut remarks: Vec<_> = fixed
+            .into_iter()
+            .filter(|(holds, _)| *holds)
+            .map(|(_, remark)| remark.to_owned())
+            .collect();
+        remarks.extend(self.notes.get(&index).cloned());
+        if let Some(label) = &identity.label
+            && self.lost_labels.get(label).is_some_and(|losers| losers.contains(&index))
+        {
+            remarks.push(format!("its `name` has no effect, as {} is taken", code(label)));
+        }
+        let replaced =
+            shipped.filter(|shipped| !is_ambiguous && *shipped != Shipped::TerminalCommand);
+        remarks.extend(replaced.map(|shipped| format!("it replaces a {}", shipped.noun())));
+        remarks
+    }
+
+    /// What comes of invoking a `name` that does not resolve, and why.
+    pub fn refusal(&self, name: &str, by: Invoker) -> Outcome {
+        let (entry, shipped, name) = (self.find(name), self.shipped(name), code(name));
+        let identity = entry.map(|entry| &entry.summary.identity);
+        match (identity, shipped) {
+            (Some(identity), None) if identity.conditional => {
+                Outcome::UnknownCommand(Some(format!(
+                    "{name} has `paths`, so it exists only once the model has touched a matching file."
+                )))
+            }
+            (Some(identity), _) if !identity.conditional => Outcome::NoPrompt(match by {
+                Invoker::User if identity.hidden_from_user => {
+                    format!("Only the model may invoke {name}.")
+                }
+                Invoker::Model if identity.hidden_from_model => {
+                    format!("Only the user may invoke {name}.")
+                }
+                _ => format!("{name} cannot be invoked this way. `skill-lsp list NAME` says why."),
+            }),
+            (_, Some(shipped)) => Outcome::NoPrompt(format!("{name} is a {}.", shipped.noun())),
+            _ => Outcome::UnknownCommand(None),
+        }
+    }
+}
