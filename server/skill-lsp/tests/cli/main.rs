@@ -7,3 +7,4 @@ mod port;
 mod replay;
 mod sandbox;
 mod targets;
+mod walk;

@@ -13,7 +13,7 @@ use serde_json::{Value, json};
 use tempfile::TempDir;
 
 /// Only a failing test waits this long.
-const PATIENCE: Duration = Duration::from_secs(60);
+const PATIENCE: Duration = Duration::from_secs(30);
 const ESCAPED: &AsciiSet = &CONTROLS.add(b' ').add(b'[').add(b']').add(b'%').add(b'#');
 
 /// Paths are relative to the project, or start with `~/`.
@@ -42,16 +42,24 @@ impl Project {
         fs::write(self.path(path), text).unwrap();
     }
 
-    /// Runs a program in the project, cut off from the real home folder.
-    pub fn command(&self, program: &str) -> Command {
-        let mut command = Command::new(program);
+    pub fn remove(&self, path: &str) {
+        fs::remove_file(self.path(path)).or_else(|_| fs::remove_dir_all(self.path(path))).unwrap();
+    }
+
+    pub fn rename(&self, from: &str, to: &str) {
+        fs::rename(self.path(from), self.path(to)).unwrap();
+    }
+
+    /// The binary, after a `wrapper` if any, cut off from the machine's home and managed folders.
+    pub fn command(&self, wrapper: &[&str], args: &[&str]) -> Command {
+        let words = [wrapper, &[env!("CARGO_BIN_EXE_skill-lsp")], args].concat();
+        let mut command = Command::new(words[0]);
+        command.args(&words[1..]).arg("--managed-dir").arg(self.path("~/managed"));
         command.env_clear().env("HOME", self.path("~/")).current_dir(self.path(""));
         command.env("PATH", std::env::var_os("PATH").unwrap_or_default());
         command
     }
 }
-
-pub const BINARY: &str = env!("CARGO_BIN_EXE_skill-lsp");
 
 pub struct Editor {
     pub project: Project,
@@ -60,6 +68,8 @@ pub struct Editor {
     pub capabilities: Value,
     /// The answer to `workspace/configuration`.
     pub settings: Value,
+    /// Whether the server's requests get an answer.
+    pub answers: bool,
     /// The server's notifications and requests so far.
     pub received: Vec<Value>,
     /// The latest `publishDiagnostics` for each URI.
@@ -88,6 +98,20 @@ pub fn usual_capabilities() -> Value {
     })
 }
 
+/// The usual capabilities and these, as parameters of `initialize`. Keys are like `window/x`.
+pub fn also_able_to(more: &[(&str, Value)]) -> Value {
+    let mut capabilities = usual_capabilities();
+    for (key, value) in more {
+        *key.split('/').fold(&mut capabilities, |outer, part| &mut outer[part]) = value.clone();
+    }
+    json!({"capabilities": capabilities})
+}
+
+/// A command with one finding, of `GLUED`.
+pub const FAULTY: &str = "---\ndescription: Tells the date\n---\nDate:!`date`\n";
+pub const SOUND: &str = "---\ndescription: Tells the date\n---\nTell the date.\n";
+pub const GLUED: &str = "glued-injection";
+
 impl Editor {
     pub fn start(files: &[(&str, &str)]) -> Self {
         Self::start_with(files, json!({}))
@@ -101,12 +125,11 @@ impl Editor {
     }
 
     pub fn spawn(project: Project) -> Self {
-        let mut command = project.command(BINARY);
-        command.arg("server");
-        Self::spawn_command(project, command)
+        Self::spawn_under(&[], project)
     }
 
-    pub fn spawn_command(project: Project, mut command: Command) -> Self {
+    pub fn spawn_under(wrapper: &[&str], project: Project) -> Self {
+        let mut command = project.command(wrapper, &["server"]);
         let mut server = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
         let mut output = BufReader::new(server.stdout.take().unwrap());
         let (sender, inbox) = channel();
@@ -118,6 +141,7 @@ impl Editor {
             server,
             capabilities: Value::Null,
             settings: Value::Null,
+            answers: true,
             received: Vec::new(),
             published: BTreeMap::new(),
             versions: BTreeMap::new(),
@@ -218,6 +242,24 @@ impl Editor {
         self.diagnostics_when(path, |all| all.iter().all(|it| it["code"] != rule));
     }
 
+    /// Waits until the workspace has been checked, and all that was pushed so far has arrived.
+    pub fn settle(&mut self) {
+        self.request("workspace/diagnostic", json!({"previousResultIds": []}));
+    }
+
+    /// The files that have pushed diagnostics now, relative to the project.
+    pub fn flagged(&self) -> Vec<&str> {
+        let flagged = self.published.iter().filter(|(_, it)| it["diagnostics"] != json!([]));
+        flagged.map(|(uri, _)| uri.split_once("/project/").map_or(uri.as_str(), |it| it.1)).collect()
+    }
+
+    pub fn code_actions(&mut self, path: &str, range: &Value, only: &str) -> Vec<Value> {
+        let mut params = self.document(path);
+        params["range"] = range.clone();
+        params["context"] = json!({"diagnostics": [], "only": [only]});
+        serde_json::from_value(self.request("textDocument/codeAction", params)).unwrap()
+    }
+
     /// Waits for a notification or request from the server, and takes its parameters.
     #[track_caller]
     pub fn message(&mut self, method: &str) -> Value {
@@ -290,7 +332,7 @@ impl Editor {
                     method != "window/logMessage" || message["params"]["type"] != 1,
                     "{message}"
                 );
-                if let Some(id) = message.get("id") {
+                if let Some(id) = message.get("id").filter(|_| self.answers) {
                     let result = match method {
                         "workspace/configuration" => json!([self.settings]),
                         "workspace/applyEdit" => json!({"applied": true}),

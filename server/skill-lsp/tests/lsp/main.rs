@@ -3,3 +3,11 @@
 mod client;
 mod diagnostics;
 mod features;
+mod disk;
+mod fixes;
+mod properties;
+mod pull;
+mod robustness;
+mod settings;
+mod shadowing;
+mod workspace;

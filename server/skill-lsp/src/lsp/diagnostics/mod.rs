@@ -76,6 +76,7 @@ impl Server {
         };
         let diagnostic = Diagnostic {
             severity: Some(DiagnosticSeverity::WARNING),
+            code: Some(NumberOrString::String("unchecked-file".into())),
             source: Some(NAME.into()),
             message: format!("This file is not checked: {error}"),
             ..Diagnostic::default()

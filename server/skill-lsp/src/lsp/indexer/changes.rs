@@ -4,7 +4,6 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use skill_lsp_analysis::Impact;
-use skill_lsp_analysis::files::name_of;
 
 use super::Touch;
 use super::watcher::Watcher;
@@ -14,8 +13,8 @@ use crate::lsp::observed::Difference;
 #[derive(Default)]
 pub struct Changes {
     differences: BTreeMap<PathBuf, Difference>,
-    /// Whether the workspace folders may hold other files than the last walk found.
-    pub needs_walk: bool,
+    /// Whether any is more than an edit to a definition.
+    pub are_structural: bool,
 }
 
 impl Changes {
@@ -35,7 +34,6 @@ impl Changes {
         let mut suspects = BTreeSet::new();
         let mut moved = Vec::new();
         for (path, touch) in touched {
-            self.needs_walk = self.needs_walk || alters_the_walk(server, watcher, &path);
             // Two writes within one tick of the clock leave the same stamp.
             if touch == Touch::Written && disk.was_read(&path) && !server.files.is_open(&path) {
                 self.add(path.clone(), Difference::Contents);
@@ -93,7 +91,7 @@ impl Changes {
         };
         let impacts: Vec<_> = self.differences.iter().map(impact_of).collect();
         let impact = impacts.iter().map(|impact| impact.unwrap_or(Impact::Findings)).max()?;
-        self.needs_walk |= impacts.contains(&None);
+        self.are_structural = impacts.contains(&None);
         server.files.stand_down_saved();
         // A new entry in a folder does not change the files that were there.
         let replaced =
@@ -101,14 +99,4 @@ impl Changes {
         server.workspace.changed(&replaced.map(|(path, _)| path.as_path()).collect::<Vec<_>>());
         Some(impact)
     }
-}
-
-fn alters_the_walk(server: &Server, watcher: &Watcher, path: &Path) -> bool {
-    let is_ours = || path.exists() && server.workspace.place(path).is_some();
-    server.is_in_workspace(path)
-        && !path.iter().any(|part| part == ".git" || part == "node_modules")
-        && (name_of(path) == ".gitignore"
-            || watcher.is_watched(path)
-            || path.is_dir()
-            || is_ours() != server.index.contains(path))
 }

@@ -30,8 +30,8 @@ pub enum Event {
     /// A buffer began or ceased to stand in for a file.
     Appeared(PathBuf),
     Touched(PathBuf, Touch),
-    /// The system dropped some of its reports.
-    Overflowed,
+    /// Anything may have changed: the system dropped reports, or makes none.
+    Blind,
     Found(finder::Found),
     /// Something was answered without these catalogs.
     Wanted(Vec<Session>),
@@ -94,11 +94,10 @@ impl Server {
     pub(super) fn start_indexer(&self) {
         let Some(inbox) = self.index.inbox.lock().unwrap().take() else { return };
         let (server, runtime) = (self.clone(), tokio::runtime::Handle::current());
-        self.index.send(Event::Reconfigured);
         let thread = std::thread::Builder::new().name("indexer".into()).stack_size(STACK_BYTES);
         let started = thread.spawn(move || {
             let _context = runtime.enter();
-            worker::Worker::new(server).run(&inbox);
+            worker::run(server, &inbox);
         });
         if let Err(error) = started {
             self.warn(format!(

@@ -39,13 +39,12 @@ impl Watcher {
         watcher
     }
 
-    /// Returns the folders that had no watch before.
-    pub fn watch<'p>(&mut self, folders: impl IntoIterator<Item = &'p Path>) -> Vec<&'p Path> {
+    pub fn watch<'p>(&mut self, folders: impl IntoIterator<Item = &'p Path>) {
         let (platform, roots) =
             (self.server.workspace.environment().platform, self.server.folders());
         let is_top =
             |it: &Path| roots.iter().any(|root| root == it) || self.server.files.disk.is_link(it);
-        let (mut new, mut operations) = (Vec::new(), Vec::new());
+        let mut operations = Vec::new();
         for folder in folders {
             let (top, is_deep) = anchor(folder, platform, is_top);
             if self.watched.get(top.as_os_str()).is_none_or(|&was_deep| is_deep && !was_deep) {
@@ -55,11 +54,9 @@ impl Watcher {
                 } else {
                     PathOp::watch_non_recursive(top)
                 });
-                new.push(folder);
             }
         }
         self.apply(operations);
-        new
     }
 
     /// Watches follow a folder when it moves, and end when it goes. This ties them to paths again.
@@ -68,10 +65,6 @@ impl Watcher {
         folders.iter().for_each(|folder| _ = self.watched.remove(folder.as_os_str()));
         self.apply(folders.iter().map(PathOp::unwatch).collect());
         self.watch(folders.iter().map(PathBuf::as_path).filter(|folder| folder.is_dir()));
-    }
-
-    pub fn is_watched(&self, folder: &Path) -> bool {
-        self.watched.contains_key(folder.as_os_str())
     }
 
     fn apply(&mut self, mut operations: Vec<PathOp>) {
@@ -125,7 +118,7 @@ fn anchor(folder: &Path, platform: Platform, is_top: impl Fn(&Path) -> bool) -> 
 fn forward(server: &Server, event: notify::Result<notify::Event>) {
     let Ok(event) = event else { return };
     if event.need_rescan() {
-        return server.index.send(Event::Overflowed);
+        return server.index.send(Event::Blind);
     }
     let touch = match event.kind {
         EventKind::Access(_) => return,
