@@ -49,7 +49,8 @@ make_sandbox() {
 
 # as_new_user [NAME=VALUE...] COMMAND...: with the sandbox's home and only the system's programs.
 as_new_user() {
-  env -i HOME="$sandbox/home" PATH=/usr/bin:/bin LANG=C.UTF-8 TERM=xterm-256color "$@"
+  env -i HOME="$sandbox/home" PATH=/usr/bin:/bin LANG=C.UTF-8 TERM=xterm-256color \
+    PATIENCE="${PATIENCE:-}" "$@"
 }
 
 # documented LANGUAGE: the first code block of that language in docs/editors.md.

@@ -8,6 +8,7 @@ return {
   cmd = server.start,
   filetypes = { 'markdown', 'json', 'jsonc', 'yaml', 'toml' },
   root_dir = require('skill_lsp.files').root_dir,
+  flags = { debounce_text_changes = 30 },
   on_exit = server.on_exit,
   commands = {
     ['skill-lsp.showPreview'] = function(_, context)

@@ -38,7 +38,11 @@ vim.api.nvim_create_autocmd('PackChanged', {
 -- A query cannot see the text in front of a node.
 vim.treesitter.query.add_predicate('skill-lsp-after-bang?', function(match, _, source, predicate)
   local row, column, offset = match[predicate[2]][1]:start()
-  local before = type(source) == 'string' and source:sub(math.max(offset - 1, 1), offset)
-    or vim.api.nvim_buf_get_text(source, row, math.max(column - 2, 0), row, column, {})[1]
+  local before
+  if type(source) == 'string' then
+    before = source:sub(math.max(offset - 1, 1), offset)
+  else
+    before = vim.api.nvim_buf_get_text(source, row, math.max(column - 2, 0), row, column, {})[1]
+  end
   return before:match('^%s?!$') ~= nil
 end, { force = true })

@@ -1,4 +1,5 @@
 import * as vscode from "vscode";
+import { Position } from "vscode-languageclient/node";
 import { PreviewPane } from "./preview/pane";
 import { Server } from "./server";
 import { ProjectTree } from "./tree";
@@ -14,24 +15,30 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     pane,
     new ProjectTree(server),
     offerToSilenceValidator(context.globalState),
-    // A code lens passes a string, the editor's title bar a Uri, the palette nothing.
-    vscode.commands.registerCommand("skill-lsp.showPreview", async (uri?: string | vscode.Uri) => {
-      const document = uri
-        ? await vscode.workspace.openTextDocument(vscode.Uri.parse(uri.toString()))
-        : vscode.window.activeTextEditor?.document;
-      if (document) pane.show(document);
-    }),
+    vscode.commands.registerCommand("skill-lsp.showPreview", showPreview.bind(null, pane)),
     vscode.commands.registerCommand("skill-lsp.askArguments", () => askArguments(server)),
     vscode.commands.registerCommand("skill-lsp.restart", () => server.restart()),
-    vscode.workspace.onDidChangeConfiguration(async (change) => {
-      if (change.affectsConfiguration("skill-lsp.server.path")) await server.restart();
-    }),
+    vscode.workspace.onDidChangeConfiguration((change) => server.settingsChanged(change)),
   );
   await server.restart();
 }
 
 export async function deactivate(): Promise<void> {
   await running?.stop();
+}
+
+/** A code lens passes a string and perhaps a position, the title bar a Uri, the palette nothing. */
+async function showPreview(
+  pane: PreviewPane,
+  uri?: string | vscode.Uri,
+  at?: unknown,
+): Promise<void> {
+  const document = uri
+    ? await vscode.workspace.openTextDocument(vscode.Uri.parse(uri.toString()))
+    : vscode.window.activeTextEditor?.document;
+  if (!document) return;
+  const editor = vscode.window.visibleTextEditors.find((it) => it.document === document);
+  pane.show(document, Position.is(at) ? at : editor?.selection.active);
 }
 
 async function askArguments(server: Server): Promise<void> {

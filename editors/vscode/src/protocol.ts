@@ -20,6 +20,7 @@ export interface Preview {
   message?: string | null;
   segments: Segment[];
   commands: ShellCommand[];
+  attached: string[];
   listing: string | null;
   tokens: number;
 }

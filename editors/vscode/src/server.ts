@@ -1,23 +1,15 @@
 import { execFile } from "node:child_process";
 import { promisify } from "node:util";
 import * as vscode from "vscode";
-import * as lsp from "vscode-languageclient/node";
+import type { Position } from "vscode-languageclient/node";
+import { Client } from "./client";
 import type { Preview, Project } from "./protocol";
-
-/** The server tells skills from other files by their path, whatever their language. */
-const DOCUMENTS: lsp.DocumentSelector = [
-  ...["skill", "markdown", "chatagent", "prompt"].map((language) => ({ scheme: "file", language })),
-  ...["**/opencode.{json,jsonc}", "**/agents/openai.yaml", "**/skill-lsp.toml"].map((pattern) => ({
-    scheme: "file",
-    pattern,
-  })),
-];
 
 const CRASHES_TOLERATED = 2;
 
 export interface PreviewParams {
   textDocument: { uri: string };
-  position?: lsp.Position;
+  position?: Position;
   harness?: string;
 }
 
@@ -25,7 +17,8 @@ export interface PreviewParams {
 export class Server {
   private readonly log = vscode.window.createOutputChannel("skill-lsp", { log: true });
   private readonly changes = new vscode.EventEmitter<void>();
-  private client?: lsp.LanguageClient;
+  private client?: Client;
+  private crashes = 0;
   private restarts = Promise.resolve();
 
   /** Fires when an earlier preview or project may be out of date. */
@@ -39,6 +32,7 @@ export class Server {
 
   restart(): Promise<void> {
     this.restarts = this.restarts.then(async () => {
+      this.crashes = 0;
       await this.stop();
       await this.start();
     });
@@ -46,9 +40,20 @@ export class Server {
   }
 
   async stop(): Promise<void> {
-    // A server that has crashed cannot be stopped, and need not be.
-    await this.client?.dispose().catch(() => undefined);
+    const client = this.client;
     this.client = undefined;
+    // A server that does not answer is killed, which is as good.
+    await client?.dispose().catch(() => undefined);
+    this.changes.fire();
+  }
+
+  async settingsChanged(change: vscode.ConfigurationChangeEvent): Promise<void> {
+    if (change.affectsConfiguration("skill-lsp.server.path")) {
+      await this.restart();
+    } else if (change.affectsConfiguration("skill-lsp") && this.client?.isRunning()) {
+      // The server then asks for them.
+      await this.client.sendNotification("workspace/didChangeConfiguration", { settings: null });
+    }
   }
 
   preview(params: PreviewParams): Promise<Preview | null> {
@@ -85,15 +90,24 @@ export class Server {
     const options = { cwd: this.context.extensionPath };
     try {
       await promisify(execFile)(command, ["--version"], { ...options, timeout: 30_000 });
-      this.client = this.createClient({ command, args: ["server"], options });
-      await this.client.start();
     } catch (error) {
       this.log.error(String(error));
       void this.offerHelp(
         `skill-lsp cannot start ${command}. Install the extension for this platform, ` +
           "or set skill-lsp.server.path to a skill-lsp executable.",
       );
+      return;
     }
+    const onCrash = (): void => {
+      this.recover(client);
+    };
+    const client = new Client({ command, args: ["server"], options }, this.log, onCrash);
+    client.onNotification("skill-lsp/projectChanged", () => {
+      this.changes.fire();
+    });
+    this.client = client;
+    await client.start().catch(onCrash);
+    this.changes.fire();
   }
 
   private executable(): string {
@@ -102,37 +116,18 @@ export class Server {
     return chosen || this.context.asAbsolutePath(`dist/${name}`);
   }
 
-  private createClient(executable: lsp.Executable): lsp.LanguageClient {
-    const client = new lsp.LanguageClient("skill-lsp", "skill-lsp", executable, {
-      documentSelector: DOCUMENTS,
-      outputChannel: this.log,
-      revealOutputChannelOn: lsp.RevealOutputChannelOn.Never,
-      synchronize: { configurationSection: "skill-lsp" },
-      errorHandler: this.crashHandler(),
-    });
-    const announce = (): void => {
-      this.changes.fire();
-    };
-    client.onNotification("skill-lsp/projectChanged", announce);
-    client.onDidChangeState(announce);
-    return client;
-  }
-
-  private crashHandler(): lsp.ErrorHandler {
-    let crashes = 0;
-    return {
-      error: () => ({ action: lsp.ErrorAction.Continue, handled: true }),
-      closed: () => {
-        if (++crashes <= CRASHES_TOLERATED) {
-          return { action: lsp.CloseAction.Restart, handled: true };
-        }
-        void this.offerHelp(
-          "The skill-lsp server keeps stopping, so skills are no longer checked. " +
-            "Restart it, and if that does not help, report the problem with the log.",
-        );
-        return { action: lsp.CloseAction.DoNotRestart, handled: true };
-      },
-    };
+  private recover(crashed: Client): void {
+    if (this.client !== crashed) return;
+    this.client = undefined;
+    this.changes.fire();
+    if (++this.crashes <= CRASHES_TOLERATED) {
+      this.restarts = this.restarts.then(() => this.start());
+    } else {
+      void this.offerHelp(
+        "The skill-lsp server keeps stopping, so skills are no longer checked. " +
+          "Restart it, and if that does not help, report the problem with the log.",
+      );
+    }
   }
 
   private async offerHelp(message: string): Promise<void> {

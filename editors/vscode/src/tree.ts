@@ -3,9 +3,7 @@ import * as vscode from "vscode";
 import type { Entry, Project } from "./protocol";
 import type { Server } from "./server";
 
-interface Node extends vscode.TreeItem {
-  children?: Node[];
-}
+type Node = Partial<vscode.TreeItem> & { children?: Node[] };
 
 /** Every skill and command, by project and scope. */
 export class ProjectTree implements vscode.TreeDataProvider<Node>, vscode.Disposable {
@@ -62,7 +60,7 @@ function projectNode({ root, title, failure, budget, entries }: Project): Node {
     branch(scope, entries.filter((entry) => entry.scope === scope).map(entryNode)),
   );
   if (budget) {
-    children.push({
+    children.unshift({
       label: "listing",
       description: `${budget.used} of ${budget.limit} characters`,
       tooltip: "The room that the names and descriptions take in what the model is told",

@@ -73,6 +73,10 @@ function commandsSection({ commands, outcome }: Preview, isTrusted: boolean): HT
   return result;
 }
 
+function attachedSection({ attached }: Preview): HTMLElement {
+  return section("Attached files", "sent with the prompt", element("pre", "", attached.join("\n")));
+}
+
 function listingSection({ listing }: Preview): HTMLElement {
   return listing === null
     ? section("Listing entry", "none: the model is not told about it")
@@ -88,6 +92,7 @@ function draw(preview: Preview, isTrusted: boolean): void {
   main.replaceChildren(
     promptSection(preview),
     preview.commands.length > 0 ? commandsSection(preview, isTrusted) : "",
+    preview.attached.length > 0 ? attachedSection(preview) : "",
     listingSection(preview),
   );
 }

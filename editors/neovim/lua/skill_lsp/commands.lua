@@ -24,7 +24,8 @@ function M.run(line)
   local subcommand = SUBCOMMANDS[name]
   if not subcommand then
     local message = ('no subcommand `%s`. Try %s.'):format(name, table.concat(NAMES, ', '))
-    return require('skill_lsp.ui').notify(message)
+    require('skill_lsp.ui').notify(message)
+    return
   end
   subcommand(rest ~= '' and rest or nil)
 end

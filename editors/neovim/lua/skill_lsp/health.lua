@@ -6,7 +6,8 @@ local function check_executable()
   local cmd = vim.lsp.config.skill_lsp.cmd
   local executable = type(cmd) == 'table' and cmd[1] or server.executable()
   if not executable then
-    return vim.health.error(server.MISSING)
+    vim.health.error(server.MISSING)
+    return
   end
   local started, process = pcall(vim.system, { executable, '--version' }, { text = true })
   local result = started and process:wait(10000)
@@ -20,7 +21,8 @@ end
 function M.check()
   vim.health.start('skill-lsp')
   if vim.fn.has('nvim-0.12') == 0 then
-    return vim.health.error('Neovim 0.12 or later is needed')
+    vim.health.error('Neovim 0.12 or later is needed')
+    return
   end
   check_executable()
   if vim.lsp.is_enabled('skill_lsp') then

@@ -62,7 +62,8 @@ local function offer(result)
     end
   end
   if #items == 0 then
-    return ui.notify('no skill or command loads from here.')
+    ui.notify('no skill or command loads from here.')
+    return
   end
   vim.ui.select(items, {
     prompt = prompt,
@@ -77,7 +78,8 @@ function M.pick()
   local attached = server.client(buffer)
   local client = attached or server.client()
   if not client then
-    return ui.notify('the server is not running. Open a skill or a command first.')
+    ui.notify('the server is not running. Open a skill or a command first.')
+    return
   end
   local params = attached and { textDocument = vim.lsp.util.make_text_document_params(buffer) }
   server.request(client, 'skill-lsp/project', params or vim.empty_dict(), buffer, offer)

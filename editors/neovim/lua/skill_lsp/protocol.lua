@@ -23,6 +23,7 @@
 ---@field message? string
 ---@field segments skill_lsp.Segment[]
 ---@field commands skill_lsp.ShellCommand[]
+---@field attached string[]
 ---@field listing? string
 ---@field tokens integer
 

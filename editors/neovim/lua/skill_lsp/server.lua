@@ -38,14 +38,16 @@ end
 
 function M.build()
   if vim.fn.executable('cargo') == 0 then
-    return ui.notify('building the server needs `cargo`. Install Rust first.')
+    ui.notify('building the server needs `cargo`. Install Rust first.')
+    return
   end
   ui.notify('building the server; this takes a few minutes.', vim.log.levels.INFO)
   local command = { 'cargo', 'build', '--release', '--locked', '--quiet', '--target-dir=target' }
   ---@param result vim.SystemCompleted
   local function finish(result)
     if result.code ~= 0 then
-      return ui.notify('the build failed:\n' .. result.stderr, vim.log.levels.ERROR)
+      ui.notify('the build failed:\n' .. result.stderr, vim.log.levels.ERROR)
+      return
     end
     ui.notify('the server is built.', vim.log.levels.INFO)
     if vim.lsp.is_enabled('skill_lsp') then
@@ -89,7 +91,8 @@ end
 function M.request(client, method, params, buffer, on_result)
   client:request(method --[[@as any]], params, function(failure, result)
     if failure then
-      return ui.notify(ui.visible(failure.message), vim.log.levels.ERROR)
+      ui.notify(ui.visible(failure.message), vim.log.levels.ERROR)
+      return
     end
     on_result(without_nulls(result))
   end, buffer)

@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import * as vscode from "vscode";
+import type { Position } from "vscode-languageclient/node";
 import type { Preview } from "../protocol";
 import type { PreviewParams, Server } from "../server";
 import { type FromPage, type ToPage, visible } from "./messages";
@@ -29,9 +30,8 @@ export class PreviewPane implements vscode.Disposable {
     );
   }
 
-  show(document: vscode.TextDocument): void {
-    const editor = vscode.window.visibleTextEditors.find((it) => it.document === document);
-    this.params = this.paramsFor(document, editor?.selection.active);
+  show(document: vscode.TextDocument, position?: Position): void {
+    this.params = this.paramsFor(document, position);
     this.panel ??= this.createPanel();
     this.panel.reveal(undefined, true);
     void this.redraw();
@@ -62,7 +62,7 @@ export class PreviewPane implements vscode.Disposable {
   }
 
   /** The position picks one of the commands in an opencode.json. */
-  private paramsFor(document: vscode.TextDocument, cursor?: vscode.Position): PreviewParams {
+  private paramsFor(document: vscode.TextDocument, cursor?: Position): PreviewParams {
     return {
       textDocument: { uri: document.uri.toString() },
       position: cursor && { line: cursor.line, character: cursor.character },

@@ -7,11 +7,13 @@ local ui = require('skill_lsp.ui')
 ---@return string[]?
 return function(preview, client, source)
   if preview.outcome ~= 'rendered' or #preview.commands == 0 then
-    return ui.notify('this invocation runs no shell commands.')
+    ui.notify('this invocation runs no shell commands.')
+    return nil
   end
   local folder = client.root_dir or vim.fs.dirname(vim.api.nvim_buf_get_name(source))
   if not vim.secure.read(folder) then
-    return ui.notify(('commands run only in a trusted folder, and %s is not one.'):format(folder))
+    ui.notify(('commands run only in a trusted folder, and %s is not one.'):format(folder))
+    return nil
   end
   local texts, question = {}, ''
   for _, command in ipairs(preview.commands) do

@@ -83,6 +83,13 @@ end
 
 ---@param preview skill_lsp.Preview
 ---@return skill_lsp.Chunk[]
+local function attached(preview)
+  local files = table.concat(preview.attached, '\n')
+  return files == '' and {} or vim.list_extend(heading('Attached files', ''), { { files } })
+end
+
+---@param preview skill_lsp.Preview
+---@return skill_lsp.Chunk[]
 local function listing(preview)
   local entry = preview.listing and { preview.listing }
     or { 'None: the model is not told about it.', 'Comment' }
@@ -119,7 +126,7 @@ function M.preview(buffer, preview)
     vim.api.nvim_set_hl(0, group, { link = link, default = true })
   end
   local chunks = {}
-  for _, section in ipairs({ header, prompt, commands, listing }) do
+  for _, section in ipairs({ header, prompt, commands, attached, listing }) do
     vim.list_extend(chunks, section(preview))
   end
   write(buffer, chunks)

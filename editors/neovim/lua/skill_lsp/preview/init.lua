@@ -18,6 +18,8 @@ local NOT_A_SKILL = 'this buffer is not a skill or a command, or the server is n
 ---@type skill_lsp.Split?
 local split
 
+local function ignore() end
+
 ---@return integer
 local function current_source()
   local buffer = vim.api.nvim_get_current_buf()
@@ -45,7 +47,8 @@ local function fetch(source, on_preview, otherwise)
   end
   local client = server.client(source)
   if not client then
-    return otherwise()
+    otherwise()
+    return
   end
   server.request(client, 'skill-lsp/preview', params_for(source, client), source, function(preview)
     if preview then
@@ -75,7 +78,7 @@ end
 local function follow(source)
   fetch(source, function(preview)
     show(source, preview)
-  end, function() end)
+  end, ignore)
 end
 
 ---@param source integer
@@ -96,8 +99,9 @@ local function create_split(source)
   vim.bo[buffer].filetype = 'skill-lsp-preview'
 
   local group = vim.api.nvim_create_augroup('skill_lsp.preview', {})
-  local edits = { 'TextChanged', 'TextChangedI', 'TextChangedP' }
-  vim.api.nvim_create_autocmd({ 'BufEnter', 'CursorMoved', 'LspAttach', unpack(edits) }, {
+  -- Unlike TextChanged, this also tells of edits to a buffer that is not the current one.
+  vim.api.nvim_create_autocmd('LspNotify', { group = group, callback = M.refresh })
+  vim.api.nvim_create_autocmd({ 'BufEnter', 'CursorMoved', 'LspAttach' }, {
     group = group,
     callback = function(event)
       follow(event.buf)
@@ -136,8 +140,14 @@ function M.open(source)
 end
 
 function M.refresh()
-  if split and vim.api.nvim_buf_is_loaded(split.source) then
-    follow(split.source)
+  local source = split and split.source
+  if source and vim.api.nvim_buf_is_loaded(source) then
+    fetch(source, function(preview)
+      -- The user may have moved on to another skill meanwhile.
+      if split and split.source == source then
+        show(source, preview)
+      end
+    end, ignore)
   end
 end
 
@@ -154,7 +164,8 @@ function M.set_arguments(text)
       end
     end
     if text then
-      return set(text)
+      set(text)
+      return
     end
     vim.ui.input({ prompt = preview.invocation .. ' ', default = preview.arguments }, set)
   end)
@@ -174,7 +185,8 @@ function M.set_harness(id)
       return harness.id == id
     end)
     if named then
-      return set(named)
+      set(named)
+      return
     end
     vim.ui.select(preview.harnesses, {
       prompt = 'Preview in',

@@ -1,0 +1,193 @@
+/** One sitting in VS Code, with fixtures/sample-project. Each step builds on those before it. */
+
+import assert from "node:assert/strict";
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { after, before, test } from "node:test";
+import { Workbench, eventually, profile, project, read, sandbox, write } from "./workbench";
+
+const TRIAGE = ".claude/skills/triage/SKILL.md";
+const code = new Workbench();
+const trace = join(sandbox, "the-repository-ran-code");
+
+let hasFailed = false;
+
+/** A test that leaves a screenshot of how it ended. After a failure, the rest would only time out. */
+function step(name: string, body: () => Promise<void>): void {
+  void test(name, async (context) => {
+    if (hasFailed) {
+      context.skip();
+      return;
+    }
+    hasFailed = true;
+    await body().finally(() => code.screenshot(name));
+    hasFailed = false;
+  });
+}
+
+async function previewShows(selector: string, text: string | RegExp): Promise<void> {
+  await code.preview.locator(selector, { hasText: text }).first().waitFor();
+}
+
+function useServer(path: string): void {
+  const settings = JSON.stringify({ "skill-lsp.server.path": path });
+  write(join(profile, "Machine/settings.json"), settings);
+}
+
+before(async () => {
+  const planted = join(project, "planted.sh");
+  write(planted, `#!/bin/sh\ntouch '${trace}'\n`, 0o755);
+  write(
+    join(project, ".vscode/settings.json"),
+    JSON.stringify({ "skill-lsp.server.path": planted }),
+  );
+  await code.start();
+});
+after(() => code.stop());
+
+step("the tree marks what is shadowed, and opens a skill", async () => {
+  await code.page.locator(".pane-header", { hasText: "Skills and Commands" }).click();
+  await code.tree
+    .getByRole("treeitem")
+    .filter({ hasText: /standup.*shadowed/ })
+    .waitFor();
+  await code.tree
+    .getByText(/\d+ of \d+ characters/)
+    .first()
+    .waitFor();
+  await code.tree.getByText("/triage").click();
+  await code.line("name: triage").waitFor();
+});
+
+step("VS Code's own validator can be silenced", async () => {
+  const offer = code.notification("Treat SKILL.md as Markdown");
+  await offer.getByRole("button", { name: "Treat as Markdown" }).click();
+  await code.page.locator(".statusbar", { hasText: "Markdown" }).waitFor();
+  await eventually(async () => {
+    assert.equal(await code.squiggles.count(), 1);
+  });
+});
+
+step("the code lens opens the preview, which takes arguments", async () => {
+  await code.editor.locator(".codelens-decoration a", { hasText: "/triage" }).click();
+  await code.preview.getByLabel("Arguments").fill("482 login");
+  await previewShows(".prompt", "Triage issue #482 in login.");
+  await previewShows("mark.argument", /^482$/);
+  await previewShows(".listing", "- triage: Find the cause of a bug report");
+  await previewShows("h2", /about \d+ tokens/);
+});
+
+step("a hover uses the sample arguments", async () => {
+  await code.command("View: Focus First Editor Group");
+  await code.command("skill-lsp: Set Sample Arguments");
+  await code.page.locator(".quick-input-widget", { hasText: "What the user types" }).waitFor();
+  await code.type("517 billing\n");
+  await previewShows(".prompt", "#517 in billing");
+  await code.goTo(8, 17);
+  await code.hover(/Triage.issue.#517.in.billing/);
+});
+
+step("a diagnostic explains itself", async () => {
+  await code.goTo(10, 12);
+  await code.hover("will not run this command");
+});
+
+step("its quick fix makes it go", async () => {
+  await code.quickFix("Put a space before");
+  await code.line("Branch: !").waitFor();
+  await code.squiggles.first().waitFor({ state: "detached" });
+  await previewShows("mark.command", "git branch --show-current");
+});
+
+step("shell commands run only after trust and approval", async () => {
+  const run = code.preview.getByRole("button", { name: "Run shell commands" });
+  await previewShows("p", "Trust this workspace");
+  assert.equal(await run.count(), 0);
+
+  await code.command("Workspaces: Manage Workspace Trust");
+  await code.page
+    .getByRole("button", { name: /^Trust\b/ })
+    .first()
+    .click();
+  await code.page.getByText("You trust this folder").waitFor();
+  await code.page.locator(".monaco-modal-editor-block .codicon-close").click();
+  await run.click();
+  const dialog = code.page.locator(".monaco-dialog-box", {
+    hasText: "$ git branch --show-current",
+  });
+  await dialog.getByRole("button", { name: "Run" }).click();
+  await previewShows("mark.output", "fix-login");
+});
+
+step("a repository cannot choose the executable, even when trusted", async () => {
+  await code.command("skill-lsp: Restart Server");
+  await code.open(".claude/commands/standup.md");
+  await previewShows("label", "/standup");
+  await code.squiggles.first().waitFor();
+  assert(!existsSync(trace));
+});
+
+step("the preview shows an abort, switches harness, and keeps HTML as text", async () => {
+  await code.open(".claude/commands/failures.md");
+  await previewShows(".aborted", "npm test");
+  await code.preview.getByLabel("Harness").selectOption("opencode");
+  await previewShows(".prompt", '<img src="x">');
+  assert.equal(await code.preview.locator("img").count(), 0);
+});
+
+step("a template in opencode.json is checked", async () => {
+  await code.open("web/opencode.json");
+  await code.goTo(5, 38);
+  await code.hover(/skill-lsp\(argument-/);
+});
+
+step("renaming a skill moves its folder and updates references", async () => {
+  await code.open(TRIAGE);
+  await code.goTo(2, 9);
+  const field = code.page.locator(".rename-box input:focus");
+  await code.until(field, () => code.press("Escape", "F2"));
+  await field.fill("diagnose");
+  await code.press("Enter");
+  await code.tree.getByText("/diagnose").waitFor();
+  await eventually(() => {
+    assert.match(read(join(project, ".claude/skills/diagnose/SKILL.md")), /^name: diagnose$/m);
+    assert.match(read(join(project, ".claude/skills/standup/SKILL.md")), /`\/diagnose`/);
+  });
+  assert(!existsSync(join(project, TRIAGE)));
+});
+
+step("a new skill is written from an empty file", async () => {
+  const path = ".claude/skills/greet/SKILL.md";
+  write(join(project, path), "");
+  await code.useTheme("light");
+  await code.open(path);
+  await code.complete("skill");
+  await code.line("name: greet").waitFor();
+  await code.type("Greet a new teammate");
+  await code.press("Tab");
+  await code.type("Welcome $");
+  await code.complete("$ARGUMENTS");
+  await code.type(" to the team.");
+  await code.goTo(3, 34);
+  await code.type("\neff");
+  await code.complete("effort");
+  await code.page.locator(".suggest-widget.visible", { hasText: "high" }).waitFor();
+  await code.screenshot("completion");
+  await code.type("lo");
+  await code.complete("low");
+  await code.line("effort: low").waitFor();
+  await code.preview.getByLabel("Arguments").fill("Ada");
+  await previewShows(".prompt", "Welcome Ada to the team.");
+  await previewShows(".listing", "- greet: Greet a new teammate");
+  await code.squiggles.first().waitFor({ state: "detached" });
+});
+
+step("a missing or crashing server says what to do", async () => {
+  useServer(join(sandbox, "missing"));
+  await code.notification("set skill-lsp.server.path").waitFor();
+
+  const crashing = join(sandbox, "crashing.sh");
+  write(crashing, '#!/bin/sh\n[ "$1" = --version ]\n', 0o755);
+  useServer(crashing);
+  await code.notification("keeps stopping").waitFor();
+});

@@ -1,0 +1,5 @@
+mod cases;
+mod markdown;
+mod queries;
+mod reference;
+mod trees;
