@@ -130,6 +130,7 @@ fn reader(document: &Document<'_>, target: Target, is_configured: bool) -> Optio
         Route::None if is_to_be_installed(document) => {
             return is_configured.then_some(Reader::certain(target));
         }
+        Route::None if !is_configured && has_own_package(document, target) => return None,
         Route::None => (false, is_configured),
     };
     Some(Reader { target, finds_it, is_intended })
@@ -170,6 +171,12 @@ fn is_packaged_for(document: &Document<'_>, target: Target) -> bool {
         || document.workspace.files().is_file(&document.folder().join(codex::policy::FILE));
     skills.and_then(Path::parent).is_some_and(has_manifest)
         || (target == Target::Codex && is_to_be_installed(document) && has_policy())
+}
+
+/// Such a repository keeps that target's skills elsewhere, under names that we cannot match.
+fn has_own_package(document: &Document<'_>, target: Target) -> bool {
+    let folders = route::project_folders(document);
+    folders.iter().any(|top| signs_in(document.workspace, top).packaged.contains(&target))
 }
 
 struct Signs {

@@ -38,6 +38,7 @@ fn signs_in_the_repository_add_targets() {
 
 #[test]
 fn a_target_with_its_own_copy_is_none() {
+    check(&[".agents/skills/a/SKILL.md", "CLAUDE.md", ".claude-plugin/marketplace.json"], "");
     check(&[CLAUDE_SKILL, ".agents/skills/a/SKILL.md", "opencode.json"], "");
     check(&[".claude/commands/git/sync.md", ".opencode/command/git-sync.md"], "");
     check(&[".claude/commands/git/sync.md", ".agents/skills/git-sync/SKILL.md"], "");

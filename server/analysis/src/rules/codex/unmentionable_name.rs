@@ -44,7 +44,7 @@ rule! {
 fn check(doc: &Document<'_>, findings: &mut Vec<Finding>) {
     let written = doc.fields().get("name").and_then(|field| field.value.as_str()).map(str::trim);
     let name = written.filter(|name| !name.is_empty()).unwrap_or(name_of(doc.folder()));
-    if mentions::can_be_mentioned(name) {
+    if mentions::can_be_mentioned(name) || name_of(doc.folder()).starts_with('.') {
         return;
     }
     let Some(is_meant) = super::is_meant_for_codex(doc) else { return };

@@ -1,6 +1,8 @@
 use skill_lsp_syntax::outline::line_ending;
+use skill_lsp_syntax::yaml::Value;
 use skill_lsp_syntax::{Edit, Span, line_around};
 
+use crate::harness::codex::policy;
 use crate::place::Role;
 use crate::rules::rule;
 use crate::targets::{Reader, titles};
@@ -81,6 +83,10 @@ fn written_guard(doc: &Document<'_>) -> Option<(Span, &'static str)> {
             Span::new(field.key_span.start, field.value.span.end),
             "`disable-model-invocation`",
         ));
+    }
+    let misplaced = policy::setting(doc.fields(), "policy", policy::SWITCH);
+    if let Some(field) = misplaced.filter(|field| field.value.value == Value::Bool(false)) {
+        return Some((field.key_span, "`policy` in the frontmatter"));
     }
     let summary = doc.summary();
     if let Some(line) = summary.guard_line {
@@ -180,6 +186,12 @@ mod tests {
         };
         check(&RULE, &skill(""), &["by Claude Code and Copilot CLI"]);
         check_fix(&RULE, &skill(""), &skill("disable-model-invocation: true\n"));
+    }
+
+    #[test]
+    fn a_policy_in_the_frontmatter_guards_nothing() {
+        let skill = "//- .agents/skills/a/SKILL.md\n---\ndescription: d\npolicy:\n  «allow_implicit_invocation»: false\n---\n";
+        check(&RULE, skill, &["warning: `policy` in the frontmatter is ignored by Codex"]);
     }
 
     #[test]

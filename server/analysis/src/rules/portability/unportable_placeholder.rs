@@ -1,5 +1,5 @@
 use skill_lsp_syntax::template::{Inert, Placeholder, PlaceholderKind};
-use skill_lsp_syntax::{Edit, Span};
+use skill_lsp_syntax::{Edit, Span, line_around};
 
 use super::comparison::{Change, Reading, readings};
 use crate::harness::HarnessId;
@@ -37,9 +37,9 @@ rule! {
     /// Unsafe: the model has to work out the full path.
     ///
     /// ## Exceptions
-    /// `$1` in a code block is taken to be the code's own. It is `info` where the target finds
-    /// the file by chance, and for `$ARGUMENTS` in a shared file, since the model still sees what
-    /// the user typed.
+    /// `$1` in a code block is taken to be the code's own, and a placeholder is fine where the text
+    /// says what to do if it is not substituted. It is `info` where the target finds the file by
+    /// chance, and for `$ARGUMENTS` in a shared file, since the model still sees what the user typed.
     "unportable-placeholder", Warning
 }
 
@@ -70,7 +70,10 @@ fn is_deliberate(doc: &Document<'_>, placeholder: &Placeholder) -> bool {
         PlaceholderKind::Digit(number) if has_hint(doc) || doc.place.role == Role::Command => {
             number < 10 && !doc.markdown().is_in_code_block(at)
         }
-        PlaceholderKind::Digit(number) => number <= 2 && !doc.markdown().is_in_code(at),
+        PlaceholderKind::Digit(number) => {
+            let is_amount = doc.text[placeholder.span.end..].starts_with(['-', '–', '/', '+']);
+            number <= 2 && !is_amount && !doc.markdown().is_in_code(at)
+        }
         PlaceholderKind::Variable => {
             HarnessId::ClaudeCode.facts().variable(placeholder.name(doc.text)).is_some()
         }
@@ -83,7 +86,23 @@ fn live_in<'r>(reading: &'r Reading, placeholder: &Placeholder) -> Option<&'r Pl
     here.first().filter(|theirs| theirs.is_live())
 }
 
+/// Whether the text tells the model what to do if a placeholder is left as it is.
+fn has_fallback(doc: &Document<'_>, placeholders: &[Placeholder]) -> bool {
+    const WORDS: [&str; 6] =
+        ["substitut", "not replace", "not expand", "unexpanded", "unresolved", "literal"];
+    const REACH: usize = 4;
+    let mut outermost =
+        placeholders.iter().take(REACH).chain(placeholders.iter().rev().take(REACH));
+    outermost.any(|it| {
+        let line = line_around(doc.text, it.span.start).text(doc.text);
+        WORDS.iter().any(|word| line.contains(word))
+    })
+}
+
 fn left_as_text(doc: &Document<'_>, placeholders: &[Placeholder]) -> Option<Change> {
+    if has_fallback(doc, placeholders) {
+        return None;
+    }
     Change::find(doc, |reading| {
         placeholders.iter().filter(|it| live_in(reading, it).is_none()).map(|it| it.span).collect()
     })
@@ -118,11 +137,11 @@ fn relative_paths(doc: &Document<'_>, variables: &[Span]) -> Option<Fix> {
     let prefixes = variables.iter().filter(|span| doc.text[span.start..].starts_with(PREFIX));
     let edits: Vec<_> =
         prefixes.map(|span| Edit::delete(Span::at(span.start, PREFIX.len()))).collect();
-    let is_injected = |it: &Placeholder| it.kind == PlaceholderKind::Variable;
+    let is_variable = |it: &Placeholder| it.kind == PlaceholderKind::Variable;
     let template = doc.template();
     let breaks = template
         .live_injections()
-        .any(|it| template.placeholders_in(it.span).iter().any(is_injected));
+        .any(|it| template.placeholders_in(it.span).iter().any(is_variable));
     (!edits.is_empty() && !breaks)
         .then(|| Fix::unsafe_("Make the paths relative to the skill's folder", edits))
 }
@@ -256,6 +275,8 @@ mod tests {
 
     #[test]
     fn quiet_where_nothing_that_was_meant_changes() {
+        check_quiet(&RULE, &codex("Fix $ARGUMENTS.\nUnless `$ARGUMENTS` was substituted, ask."));
+        check_quiet(&RULE, &codex("Budget $2-4 a seat."));
         check_quiet(
             &RULE,
             &codex("It costs $5.\n```sh\necho $1 ${CLAUDE_API_KEY}\n```\nSee `$1`."),
