@@ -27,7 +27,8 @@ pub(super) fn build(text: &str, span: Span, dialect: Dialect, masked: bool) -> R
     };
     let parser = Parser::new_from_str_with_options(source, options);
     let anchors = FxHashMap::default();
-    Builder { text, span, parser, masked, anchors, copied: 0, read_to: span.start }.document()
+    Builder { text, span, parser, dialect, masked, anchors, copied: 0, read_to: span.start }
+        .document()
 }
 
 fn error(span: Span, message: &str) -> Error {
@@ -38,6 +39,7 @@ struct Builder<'a> {
     text: &'a str,
     span: Span,
     parser: Parser<'a, StrInput<'a>>,
+    dialect: Dialect,
     masked: bool,
     anchors: FxHashMap<usize, Node>,
     copied: usize,
@@ -159,7 +161,8 @@ impl<'a> Builder<'a> {
                 let span = self.extent(start, fields.last().map(|field| field.value.span), span);
                 return Ok(Node { span, value: Value::Map(Fields(merged(fields))) });
             }
-            if start.text(self.text) != "{" && self.is_indented_with_tab(span) {
+            let is_block = start.text(self.text) != "{";
+            if self.dialect == Dialect::Modern && is_block && self.is_indented_with_tab(span) {
                 return Err(error(span, "a tab cannot indent a key"));
             }
             let key = self.node(event, span, depth + 1)?;

@@ -5,7 +5,7 @@ use skill_lsp_syntax::{Edit, Span, js, line_around};
 
 use super::trial::proven_fix;
 use super::{is_read, loss};
-use crate::wording::code;
+use crate::wording::{code, list};
 use crate::{Document, Finding, Fix};
 
 pub(super) fn fault(doc: &Document<'_>) -> Option<Finding> {
@@ -50,7 +50,10 @@ fn no_opener(doc: &Document<'_>) -> Option<Finding> {
         return Some(Finding::new(Span::at(start, 3), message));
     }
     let outline = Outline::without_opener(text).filter(|_| doc.header().yaml.is_none())?;
-    let first = outline.entries.first().filter(|entry| is_read(doc, entry.key.text(text)))?;
+    let first = outline
+        .entries
+        .first()
+        .filter(|entry| doc.facts().field(entry.key.text(text)).is_some())?;
     let marker = format!("---{}", line_ending(text));
     let mut edits = vec![Edit::replace(Span::new(start, first.lines.start), &marker)];
     if outline.closer.is_none() {
@@ -155,6 +158,23 @@ fn closed_early(doc: &Document<'_>, end: usize, closer: Span) -> Option<Finding>
     let message =
         format!("The frontmatter ends at these dashes, so {effect}. Write them another way.");
     Some(Finding::new(first, message).loud_if(!effects.is_empty()).fix(fix))
+}
+
+/// More frontmatter right below the first, as a script that prepends its own leaves it.
+pub(super) fn second_block(doc: &Document<'_>) -> Option<Finding> {
+    let body = js::trim_start(doc.body().text(doc.text));
+    let second =
+        (doc.header().is_intact() && body.starts_with("---")).then(|| Outline::parse(body))?;
+    let keys = second.entries.iter().map(|entry| entry.key.text(body));
+    let lost: Vec<_> =
+        keys.filter(|key| is_read(doc, key) && doc.field(key).is_none()).map(code).collect();
+    let opener = second.opener.filter(|_| second.closer.is_some() && !lost.is_empty())?;
+    let message = format!(
+        "{} reads only the first block of frontmatter, so it loses {}. Merge the two blocks.",
+        doc.facts().title,
+        list(lost, "and")
+    );
+    Some(Finding::new(opener.shifted(doc.text.len() - body.len()), message))
 }
 
 fn dash_runs(text: &str, within: Span) -> Vec<Span> {

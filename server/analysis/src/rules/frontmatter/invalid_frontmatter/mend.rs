@@ -4,6 +4,7 @@ use skill_lsp_syntax::outline::{Entry, line_ending, quoted};
 use skill_lsp_syntax::yaml;
 use skill_lsp_syntax::{Edit, Span, line_around};
 
+use super::PROSE;
 use crate::Document;
 use crate::wording::code;
 
@@ -95,8 +96,9 @@ fn unindented(text: &str, entry: &Entry) -> Option<Flaw> {
         written.lines().skip(1).filter(is_flush).map(|line| Span::of_slice(line, text)).collect();
     let span = *flush.first()?;
     let first_line = written.lines().next().unwrap_or_default();
-    let goes_on =
-        first_line.contains(' ') || first_line.starts_with(['|', '>', '[', '{', '"', '\'']);
+    let goes_on = PROSE.contains(&entry.key.text(text))
+        || first_line.contains(' ')
+        || first_line.starts_with(['|', '>', '[', '{', '"', '\'']);
     let is_closed =
         first_line.starts_with(['[', '{', '"', '\'']) && is_pair(&format!("k: {first_line}"));
     if is_closed || !(goes_on || is_list) {
@@ -125,18 +127,20 @@ fn mends(text: &str, entry: &Entry, edits: &[Edit]) -> bool {
 fn nested(text: &str, entry: &Entry) -> Option<Flaw> {
     let written = entry.value.text(text);
     let first_line = written.lines().next()?.trim_end();
-    let is_block = first_line.starts_with(['|', '>']) && first_line.len() <= 3;
+    let indicators = first_line.strip_prefix(['|', '>']);
+    let is_block =
+        indicators.is_some_and(|rest| rest.chars().all(|c| c.is_ascii_digit() || "+-".contains(c)));
     let is_flow = matches!(first_line, "[" | "{");
     if !(is_block || is_flow || first_line.is_empty() || first_line.starts_with("# ")) {
         return None;
     }
     let error = yaml::parse(text, entry.lines).err()?;
     let below = || written.lines().skip(1).filter(|line| !line.trim().is_empty());
-    let tabs = below().filter_map(|line| {
-        let indent = &line[..line.len() - line.trim_start().len()];
-        let spaces = || Edit::replace(Span::of_slice(indent, text), indent.replace('\t', "  "));
-        indent.contains('\t').then(spaces)
-    });
+    let indents =
+        || below().map(|line| Span::of_slice(&line[..line.len() - line.trim_start().len()], text));
+    let tabs = indents().filter(|indent| indent.text(text).contains('\t'));
+    let tabs = tabs.map(|indent| Edit::replace(indent, indent.text(text).replace('\t', "  ")));
+    let even = indents().filter(|_| is_block).map(|indent| Edit::replace(indent, "  "));
     let values = below().filter(|_| !is_block && !is_flow).filter_map(|line| {
         let item = line.trim().trim_start_matches("- ");
         let pair = item.split_once(": ").filter(|(key, _)| !key.contains([' ', '"', '\'']));
@@ -144,12 +148,16 @@ fn nested(text: &str, entry: &Entry) -> Option<Flaw> {
         let is_broken = yaml::parse(line.trim(), Span::new(0, line.trim().len())).is_err();
         is_broken.then(|| quote(text, Span::of_slice(value, text)))
     });
-    let remedies = [("Indent with spaces", tabs.collect()), ("Quote the value", values.collect())];
+    let remedies = [
+        ("Indent with spaces", tabs.collect()),
+        ("Indent the lines evenly", even.collect()),
+        ("Quote the value", values.collect()),
+    ];
     let (remedy, edits): (_, Vec<_>) = remedies
         .into_iter()
         .find(|(_, edits): &(_, Vec<_>)| mends(text, entry, edits))
         .unwrap_or(("Check its indentation and quotes", Vec::new()));
-    let at = edits.first().map_or(error.span.start.min(entry.value.end), |edit| edit.span.start);
+    let at = error.span.start.min(entry.value.end);
     let cause = format!("{} is not valid YAML ({})", code(entry.key.text(text)), error.message);
     Some(Flaw { span: line_around(text, at), cause, remedy, edits })
 }
@@ -164,7 +172,7 @@ fn unquoted(text: &str, entry: &Entry) -> Flaw {
         ('\'', _, true) => {
             (format!("An apostrophe ends the single-quoted {key} early"), "Use double quotes")
         }
-        ('"', 2, true) => (
+        ('"', 2, true) if written.contains('\\') => (
             format!("A backslash in the double-quoted {key} is no YAML escape"),
             "Quote the value anew",
         ),
@@ -183,13 +191,13 @@ fn unquoted(text: &str, entry: &Entry) -> Flaw {
         }
         _ => (format!("{key} is not valid YAML"), "Quote the value"),
     };
-    let edit = match first {
-        // `[Read, Bash(*)` is still a list, and quoting it would grant nothing.
-        '[' if !written.contains(']') => Edit::insert(entry.value.end, "]"),
-        _ => quote(text, entry.value),
-    };
-    let remedy = if edit.text == "]" { "Close the bracket" } else { remedy };
-    Flaw { span: entry.value, cause, remedy, edits: vec![edit] }
+    // `[Read, Grep` is meant as a list, and quoting it would grant nothing.
+    if first == '[' && !written.contains(']') && !PROSE.contains(&entry.key.text(text)) {
+        let cause = format!("The bracket that opens {key} is never closed");
+        let edits = vec![Edit::insert(entry.value.end, "]")];
+        return Flaw { span: entry.value, cause, remedy: "Close the bracket", edits };
+    }
+    Flaw { span: entry.value, cause, remedy, edits: vec![quote(text, entry.value)] }
 }
 
 /// Makes one quoted string of all the text in `span`.
@@ -203,16 +211,11 @@ fn meant(written: &str) -> String {
     let lines: Vec<_> = written.lines().map(str::trim).filter(|line| !line.is_empty()).collect();
     let text = lines.join(" ");
     let Some(quote) = text.chars().next().filter(|c| matches!(c, '"' | '\'')) else { return text };
+    // In `"a" and "b"` the first quote inside closes a word. In `"say "hi""` it opens one.
+    let closes_early =
+        |inner: &str| inner.split('"').nth(1).is_some_and(|next| next.starts_with([' ', ',']));
     let inner = match text[1..].strip_suffix(quote) {
-        // In `"a" and "b"` the first quote inside closes a word. In `"say "hi""` it opens one.
-        Some(inner)
-            if !inner
-                .split(quote)
-                .nth(1)
-                .is_some_and(|next| next.starts_with([' ', ',']) && quote == '"') =>
-        {
-            inner
-        }
+        Some(inner) if quote == '\'' || !closes_early(inner) => inner,
         None if !text[1..].contains(quote) => &text[1..],
         _ => return text,
     };

@@ -6,13 +6,10 @@ use skill_lsp_syntax::{Edit, Span, line_around};
 
 use super::syntax::mend_all;
 use super::trial::{fields_in, proven_fix};
-use super::{GUARD, is_read, mend};
+use super::{GUARD, PROSE, is_read, mend};
 use crate::harness::{Status, Values};
 use crate::wording::{code, near_miss};
 use crate::{Document, Finding, Severity};
-
-/// The keys whose values are free text.
-const PROSE: [&str; 3] = ["description", "when_to_use", "argument-hint"];
 
 pub(super) fn faults(doc: &Document<'_>, findings: &mut Vec<Finding>) {
     let written = |key| doc.field(key).zip(doc.outline().entry(doc.text, key));

@@ -7,7 +7,7 @@ mod tests;
 mod trial;
 
 use skill_lsp_syntax::line_around;
-use skill_lsp_syntax::outline::scalar;
+use skill_lsp_syntax::outline::{after_bom, scalar};
 use skill_lsp_syntax::yaml::Field;
 
 use super::{GUARD, whole};
@@ -57,6 +57,9 @@ rule! {
     "invalid-frontmatter", Error
 }
 
+/// The keys whose values are free text.
+const PROSE: [&str; 3] = ["description", "when_to_use", "argument-hint"];
+
 fn check(doc: &Document<'_>, findings: &mut Vec<Finding>) {
     // A template in a configuration file has no frontmatter.
     if doc.origin.is_some() {
@@ -67,6 +70,7 @@ fn check(doc: &Document<'_>, findings: &mut Vec<Finding>) {
         None if doc.header().is_intact() => misread::faults(doc, findings),
         None => {}
     }
+    findings.extend(markers::second_block(doc));
     if !findings.iter().any(|finding| finding.severity.is_loud()) {
         findings.extend(rejection(doc));
     }
@@ -111,17 +115,21 @@ fn loss(doc: &Document<'_>, lost: &[Field]) -> String {
     known.dedup_by_key(|field| &field.key);
     let keys = list(known.iter().take(8).map(|field| code(&field.key)), "and");
     let loses = match (exact.fields().0.is_empty(), known.len()) {
-        (_, 0) => "reads nothing of it".to_owned(),
+        (_, 0) => "reads no field".to_owned(),
         (true, 2..) => format!("loses all fields: {keys}"),
         _ => format!("loses {keys}"),
     };
     let unguarded = known.iter().any(|field| field.key == GUARD && field.value.is_truthy());
     let danger = if unguarded { ". The model can then start it by itself" } else { "" };
+    let is_sent = matches!(doc.header().status, Status::Dropped(_))
+        && exact.body().start <= after_bom(doc.text);
+    let sent =
+        if is_sent { ", and sends the frontmatter to the model with the prompt" } else { "" };
     // The project may not say which release of the harness it is for.
     let releases = doc.own_harnesses().into_iter().skip(1).map(|id| doc.read_by(id));
     let stricter = releases.filter(|other| other.summary().identity.rejected.is_some());
     let others: String = stricter.map(|other| format!(". {}", not_loaded(&other))).collect();
-    format!("{} {loses}{danger}{others}", doc.facts().title)
+    format!("{} {loses}{sent}{danger}{others}", doc.facts().title)
 }
 
 fn is_read(doc: &Document<'_>, key: &str) -> bool {

@@ -29,6 +29,12 @@ fn names_the_line_that_drops_every_field() {
         ("description: «\"a\" and \"b\"»", "closing quote", "description: '\"a\" and \"b\"'"),
         ("description: «\"say \"hi\"\"»", "closing quote", "description: 'say \"hi\"'"),
         ("description: «\"C:\\dir\"»", "backslash", "description: 'C:\\dir'"),
+        ("description: |\n    a\n«  b»", "evenly", "description: |\n  a\n  b"),
+        (
+            "description: |\n  a\npaths: «[a, b»",
+            "never closed",
+            "description: |\n  a\npaths: [a, b]",
+        ),
         ("«description:D»", "no plain space", "description: D"),
         ("metadata:\n«  a: b: c»", "not valid YAML", "metadata:\n  a: \"b: c\""),
         (
@@ -108,6 +114,20 @@ fn reports_markers_that_do_not_count() {
 }
 
 #[test]
+fn reports_a_second_block() {
+    check(&RULE, "---\nmodel: a\n---\n\n«---»\neffort: low\n---\n", &["loses `effort`"]);
+}
+
+#[test]
+fn a_file_past_a_size_limit_does_not_load() {
+    let skill =
+        |size: usize| format!("//- .claude/skills/a/SKILL.md\n«a»{}", "\n".repeat(size - 1));
+    check_quiet(&RULE, &skill(1_000_000));
+    check(&RULE, &skill(1_000_001), &["larger than 1,000,000 bytes"]);
+    check(&RULE, &format!("«---»\na: {}\n---\n", "a".repeat(65_533)), &["longer than 65,536"]);
+}
+
+#[test]
 fn says_what_other_harnesses_do() {
     let codex = |text: &str| format!("//- .agents/skills/a/SKILL.md\n{text}");
     let valid = codex(&file("description: D"));
@@ -116,7 +136,7 @@ fn says_what_other_harnesses_do() {
 
     let opencode = |yaml| format!("//- .opencode/commands/a.md\n{}", file(yaml));
     let (before, after) = (opencode("description: «'it's'»"), opencode("description: \"it's\""));
-    check_both(&before, "loses `description`. OpenCode V2 does not load", &after);
+    check_both(&before, "with the prompt. OpenCode V2 does not load", &after);
     check_both(&opencode("agent: a\n«agent»: b"), "set twice", &opencode("agent: b"));
 }
 
