@@ -4,7 +4,7 @@
 
 use std::any::{Any, TypeId};
 use std::ffi::{OsStr, OsString};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, RwLock};
 
@@ -24,7 +24,7 @@ type Memo = (TypeId, Arc<dyn Any + Send + Sync>);
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Impact {
     File,
-    /// Lists of skills change, but no other file's findings do.
+    /// Lists of skills change, and the findings of [`Workspace::listing_dependents`].
     Listing,
     /// Other files' findings may change.
     Findings,
@@ -39,6 +39,8 @@ pub struct Workspace {
     catalogs: Map<Session, (u64, Arc<Catalog>)>,
     /// Sessions whose catalog was missing or old when someone could not wait for it.
     wanted: Mutex<FxHashSet<Session>>,
+    /// The files that a catalog has found to be the first over its listing's budget.
+    first_over_budget: Mutex<FxHashSet<PathBuf>>,
     projects: RwLock<Vec<Arc<Path>>>,
     /// Rises whenever the catalogs fall behind the files.
     revision: AtomicU64,
@@ -54,6 +56,7 @@ impl Workspace {
             summaries: Map::default(),
             catalogs: Map::default(),
             wanted: Mutex::default(),
+            first_over_budget: Mutex::default(),
             projects: RwLock::default(),
             revision: AtomicU64::new(0),
         }
@@ -118,6 +121,7 @@ impl Workspace {
             .map(|known| known.1.clone());
         current.unwrap_or_else(|| {
             let catalog = Arc::new(HarnessId::harness(session.harness).discover(self, session));
+            self.first_over_budget.lock().unwrap().extend(first_over_budget(&catalog));
             self.catalogs.insert(session.clone(), (revision, catalog.clone()));
             catalog
         })
@@ -135,6 +139,18 @@ impl Workspace {
     /// The sessions for which `last_catalog` has fallen short since the last call.
     pub fn take_wanted_catalogs(&self) -> Vec<Session> {
         self.wanted.lock().unwrap().drain().collect()
+    }
+
+    /// The few files whose findings an [`Impact::Listing`] can change. It renews every catalog.
+    pub fn listing_dependents(&self) -> Vec<PathBuf> {
+        let sessions: Vec<_> = self.catalogs.iter().map(|known| known.key().clone()).collect();
+        let now = sessions
+            .iter()
+            .filter_map(|session| first_over_budget(&self.catalog(session)))
+            .collect();
+        let mut files = self.first_over_budget.lock().unwrap();
+        let before = std::mem::replace(&mut *files, now);
+        before.union(&files).cloned().collect()
     }
 
     /// The projects being worked on, against which personal and managed files are judged too.
@@ -184,4 +200,8 @@ impl Workspace {
     fn revision(&self) -> u64 {
         self.revision.load(Ordering::SeqCst)
     }
+}
+
+fn first_over_budget(catalog: &Catalog) -> Option<PathBuf> {
+    Some(catalog.entries[catalog.overflow?.first].path.clone())
 }

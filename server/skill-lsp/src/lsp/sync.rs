@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::PoisonError;
 
 use skill_lsp_analysis::Impact;
-use skill_lsp_analysis::place::Role;
+
 use tower_lsp_server::ls_types::{DidChangeTextDocumentParams, TextDocumentItem, Uri};
 
 use super::Server;
@@ -105,8 +105,7 @@ impl Server {
 
     /// Whether other files know this one only by its summary.
     pub(super) fn is_summarized(&self, path: &Path) -> bool {
-        let role = self.workspace.place(path).map(|place| place.role);
-        matches!(role, Some(Role::Skill | Role::Command | Role::Subagent))
+        self.workspace.place(path).is_some_and(|place| place.role.is_definition())
     }
 
     /// Passes on what answering left for the indexer: catalogs to build, and files to watch.

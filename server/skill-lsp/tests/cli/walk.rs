@@ -7,8 +7,10 @@ use crate::sandbox::Sandbox;
 const FAULTY: &str = "---\ndescription: Tells the date\n---\nDate:!`date`\n";
 
 fn found(sandbox: &Sandbox, root: &str) -> Vec<String> {
-    let findings = sandbox.run(&["check", root, "--select", "glued-injection", "--format", "json"]).json();
-    let paths = findings.as_array().unwrap().iter().map(|it| it["path"].as_str().unwrap().to_owned());
+    let findings =
+        sandbox.run(&["check", root, "--select", "glued-injection", "--format", "json"]).json();
+    let paths =
+        findings.as_array().unwrap().iter().map(|it| it["path"].as_str().unwrap().to_owned());
     let paths: Vec<_> = paths.collect();
     assert_eq!(paths.len(), BTreeSet::from_iter(&paths).len());
     paths

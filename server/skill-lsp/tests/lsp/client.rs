@@ -250,7 +250,9 @@ impl Editor {
     /// The files that have pushed diagnostics now, relative to the project.
     pub fn flagged(&self) -> Vec<&str> {
         let flagged = self.published.iter().filter(|(_, it)| it["diagnostics"] != json!([]));
-        flagged.map(|(uri, _)| uri.split_once("/project/").map_or(uri.as_str(), |it| it.1)).collect()
+        flagged
+            .map(|(uri, _)| uri.split_once("/project/").map_or(uri.as_str(), |it| it.1))
+            .collect()
     }
 
     pub fn code_actions(&mut self, path: &str, range: &Value, only: &str) -> Vec<Value> {

@@ -30,7 +30,12 @@ fn has_user_namespaces() -> bool {
 #[test]
 fn loops_fifos_and_invalid_text_stop_nothing() {
     let project = Project::new(&[(SKILL, SOUND), (".claude/commands/a/.keep", "")]);
-    for (link, target) in [("skills/up", ".."), ("skills/self", "self"), ("commands/a/loop", ".."), ("commands/zero.md", "/dev/zero")] {
+    for (link, target) in [
+        ("skills/up", ".."),
+        ("skills/self", "self"),
+        ("commands/a/loop", ".."),
+        ("commands/zero.md", "/dev/zero"),
+    ] {
         symlink(target, project.path(&format!(".claude/{link}"))).unwrap();
     }
     for fifo in [".claude/commands/pipe.md", ".claude/settings.json", ".gitignore"] {
@@ -49,12 +54,19 @@ fn loops_fifos_and_invalid_text_stop_nothing() {
 
 #[test]
 fn a_change_is_seen_through_a_link() {
-    let project = Project::new(&[("~/dotfiles/today/SKILL.md", SOUND), ("~/notes/one.md", SOUND), (".claude/skills/.keep", ""), (".claude/commands/.keep", "")]);
+    let project = Project::new(&[
+        ("~/dotfiles/today/SKILL.md", SOUND),
+        ("~/notes/one.md", SOUND),
+        (".claude/skills/.keep", ""),
+        (".claude/commands/.keep", ""),
+    ]);
     symlink(project.path("~/dotfiles/today"), project.path(".claude/skills/today")).unwrap();
     symlink(project.path("~/notes/one.md"), project.path(".claude/commands/one.md")).unwrap();
     let mut editor = start(&[], project);
     editor.settle();
-    for (target, link) in [("~/dotfiles/today/SKILL.md", SKILL), ("~/notes/one.md", ".claude/commands/one.md")] {
+    for (target, link) in
+        [("~/dotfiles/today/SKILL.md", SKILL), ("~/notes/one.md", ".claude/commands/one.md")]
+    {
         editor.project.write(target, FAULTY);
         editor.finding(link, GLUED);
         editor.project.write("~/draft", SOUND);

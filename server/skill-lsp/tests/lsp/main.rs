@@ -2,8 +2,8 @@
 
 mod client;
 mod diagnostics;
-mod features;
 mod disk;
+mod features;
 mod fixes;
 mod properties;
 mod pull;

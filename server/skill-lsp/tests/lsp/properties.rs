@@ -8,12 +8,37 @@ use serde_json::{Value, json};
 use crate::client::{Editor, also_able_to};
 
 const PIECES: &[&str] = &[
-    "\n", "\r\n", "\r", " ", "---\n", "name: one\n", "name: two\n", "description: Deploys\n", "arguments: a\n",
-    "é", "😀", "\u{2028}", "\u{feff}", "x:!`date`", "!`npm test`", "$0", "$1", "costs $5", "```\n", "`", "/one",
+    "\n",
+    "\r\n",
+    "\r",
+    " ",
+    "---\n",
+    "name: one\n",
+    "name: two\n",
+    "description: Deploys\n",
+    "arguments: a\n",
+    "é",
+    "😀",
+    "\u{2028}",
+    "\u{feff}",
+    "x:!`date`",
+    "!`npm test`",
+    "$0",
+    "$1",
+    "costs $5",
+    "```\n",
+    "`",
+    "/one",
 ];
 const FILES: &[&str] = &[
-    ".claude/commands/one.md", ".claude/commands/two.md", ".claude/skills/one/SKILL.md", ".claude/skills/two/SKILL.md",
-    ".claude/skills/one.md", ".opencode/commands/one.md", ".opencode/skills/two/SKILL.md", ".agents/skills/one/SKILL.md",
+    ".claude/commands/one.md",
+    ".claude/commands/two.md",
+    ".claude/skills/one/SKILL.md",
+    ".claude/skills/two/SKILL.md",
+    ".claude/skills/one.md",
+    ".opencode/commands/one.md",
+    ".opencode/skills/two/SKILL.md",
+    ".agents/skills/one/SKILL.md",
 ];
 
 fn text() -> impl Strategy<Value = String> {
@@ -24,7 +49,8 @@ fn text() -> impl Strategy<Value = String> {
 fn positions(text: &str, width: fn(char) -> usize) -> Vec<(usize, (u32, u32))> {
     let (mut all, mut line, mut column) = (vec![(0, (0, 0))], 0, 0);
     for (at, c) in text.char_indices().filter(|&(at, _)| !text[at..].starts_with("\r\n")) {
-        (line, column) = if matches!(c, '\r' | '\n') { (line + 1, 0) } else { (line, column + width(c) as u32) };
+        (line, column) =
+            if matches!(c, '\r' | '\n') { (line + 1, 0) } else { (line, column + width(c) as u32) };
         all.push((at + c.len_utf8(), (line, column)));
     }
     all
@@ -34,17 +60,21 @@ fn positions(text: &str, width: fn(char) -> usize) -> Vec<(usize, (u32, u32))> {
 fn checked(editor: &Editor) -> Vec<String> {
     let output = editor.project.command(&[], &["check", "--format", "json"]).output().unwrap();
     let findings: Vec<Value> = serde_json::from_slice(&output.stdout).unwrap();
-    let line = |it: &Value| format!("{}:{} {} {}", it["path"], it["start"]["line"], it["rule"], it["message"]);
+    let line = |it: &Value| {
+        format!("{}:{} {} {}", it["path"], it["start"]["line"], it["rule"], it["message"])
+    };
     sorted(findings.iter().map(line))
 }
 
 /// What the editor shows, in the same form.
 fn shown(editor: &Editor) -> Vec<String> {
     sorted(editor.flagged().into_iter().flat_map(|path| {
-        editor.published[&editor.uri(path)]["diagnostics"].as_array().unwrap().iter().map(move |it| {
-            let line = it["range"]["start"]["line"].as_u64().unwrap() + 1;
-            format!("{}:{line} {} {}", json!(path), it["code"], it["message"])
-        })
+        editor.published[&editor.uri(path)]["diagnostics"].as_array().unwrap().iter().map(
+            move |it| {
+                let line = it["range"]["start"]["line"].as_u64().unwrap() + 1;
+                format!("{}:{line} {} {}", json!(path), it["code"], it["message"])
+            },
+        )
     }))
 }
 

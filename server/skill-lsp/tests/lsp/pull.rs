@@ -8,7 +8,10 @@ const COMMAND: &str = ".claude/commands/today.md";
 const SKILL: &str = ".claude/skills/today/SKILL.md";
 
 fn start(files: &[(&str, &str)], refreshes: bool) -> Editor {
-    let offer = [("textDocument/diagnostic", json!({})), ("workspace/diagnostics/refreshSupport", json!(refreshes))];
+    let offer = [
+        ("textDocument/diagnostic", json!({})),
+        ("workspace/diagnostics/refreshSupport", json!(refreshes)),
+    ];
     Editor::start_with(files, also_able_to(&offer))
 }
 
@@ -62,11 +65,15 @@ fn a_client_that_takes_no_pushes_pulls_closed_files_too() {
     let offer = json!({"capabilities": {"textDocument": {"diagnostic": {}}}});
     let mut editor = Editor::start_with(&[(COMMAND, FAULTY)], offer);
     assert_eq!(editor.capabilities["diagnosticProvider"]["workspaceDiagnostics"], true);
-    let first = editor.request("workspace/diagnostic", json!({"previousResultIds": []}))["items"][0].take();
+    let first =
+        editor.request("workspace/diagnostic", json!({"previousResultIds": []}))["items"][0].take();
     assert!(first["uri"] == editor.uri(COMMAND) && has(&first, GLUED));
 
     let again = json!({"previousResultIds": [{"uri": first["uri"], "value": first["resultId"]}]});
-    assert_eq!(editor.request("workspace/diagnostic", again.clone())["items"][0]["kind"], "unchanged");
+    assert_eq!(
+        editor.request("workspace/diagnostic", again.clone())["items"][0]["kind"],
+        "unchanged"
+    );
     editor.project.remove(COMMAND);
     assert_eq!(editor.request("workspace/diagnostic", again)["items"][0]["items"], json!([]));
     assert!(editor.published.is_empty());

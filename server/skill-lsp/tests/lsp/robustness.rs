@@ -26,16 +26,22 @@ fn first_range(editor: &mut Editor, uri: &str, version: i64) -> Value {
 fn a_malformed_message_costs_only_itself() {
     let mut editor = Editor::start(&[]);
     let nested = "[".repeat(100_000);
-    for (body, code) in [("{", -32700), ("", -32700), (&nested, -32700), ("[]", -32600), ("{}", -32600)] {
+    for (body, code) in
+        [("{", -32700), ("", -32700), (&nested, -32700), ("[]", -32600), ("{}", -32600)]
+    {
         editor.send_bytes(&frame(body.as_bytes()));
         assert_eq!(editor.response(Value::Null).unwrap_err()["code"], code);
     }
-    editor.send_bytes(b"\xff noise\r\nContent-Length: -1\r\n\r\nContent-Length: 99999999999\r\n\r\n");
+    editor
+        .send_bytes(b"\xff noise\r\nContent-Length: -1\r\n\r\nContent-Length: 99999999999\r\n\r\n");
     editor.notify("textDocument/didOpen", json!({"textDocument": 7}));
     editor.notify("unknown", json!({}));
     editor.send(json!({"id": 987, "result": null}));
     assert_eq!(editor.try_request("unknown", json!({})).unwrap_err()["code"], -32601);
-    assert_eq!(editor.try_request("textDocument/codeAction", json!({})).unwrap_err()["code"], -32602);
+    assert_eq!(
+        editor.try_request("textDocument/codeAction", json!({})).unwrap_err()["code"],
+        -32602
+    );
     editor.open_with(COMMAND, FAULTY);
     editor.finding(COMMAND, GLUED);
 }
@@ -74,7 +80,8 @@ fn each_uri_is_answered_in_its_own_spelling() {
     for uri in odd.map(|name| format!("{folder}/{name}")).into_iter().chain([one_slash]) {
         editor.send(did_open(&uri, FAULTY));
         let range = first_range(&mut editor, &uri, 1);
-        let params = json!({"textDocument": {"uri": uri}, "range": range, "context": {"diagnostics": []}});
+        let params =
+            json!({"textDocument": {"uri": uri}, "range": range, "context": {"diagnostics": []}});
         let actions = editor.request("textDocument/codeAction", params);
         assert_eq!(actions[0]["edit"]["documentChanges"][0]["textDocument"]["uri"], uri);
     }
@@ -83,7 +90,9 @@ fn each_uri_is_answered_in_its_own_spelling() {
 #[test]
 fn uris_that_name_no_file_are_passed_over() {
     let mut editor = Editor::start(&[]);
-    for uri in ["untitled:Untitled-1", &editor.uri(COMMAND).replace("file:", "git:"), "", "file://", "::"] {
+    for uri in
+        ["untitled:Untitled-1", &editor.uri(COMMAND).replace("file:", "git:"), "", "file://", "::"]
+    {
         editor.send(did_open(uri, FAULTY));
     }
     editor.settle();
@@ -104,20 +113,28 @@ fn a_file_opened_under_another_spelling_is_not_shown_twice() {
 fn a_burst_ends_right_even_if_the_client_reads_nothing_meanwhile() {
     let project = Project::new(&[]);
     let uri = project.uri(COMMAND);
-    let mut server = project.command(&[], &["server"]).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    let mut server = project
+        .command(&[], &["server"])
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .spawn()
+        .unwrap();
     let mut input = server.stdin.take().unwrap();
-    let mut send = |message: Value| input.write_all(&frame(message.to_string().as_bytes())).unwrap();
+    let mut send =
+        |message: Value| input.write_all(&frame(message.to_string().as_bytes())).unwrap();
     send(json!({"id": 0, "method": "initialize", "params": {"capabilities": {}}}));
     send(did_open(&uri, "Date:!`date`"));
     for version in 2..=3000 {
         let change = json!({"range": range((0, 0), (0, 0)), "text": "\n"});
-        let params = json!({"textDocument": {"uri": uri, "version": version}, "contentChanges": [change]});
+        let params =
+            json!({"textDocument": {"uri": uri, "version": version}, "contentChanges": [change]});
         send(json!({"method": "textDocument/didChange", "params": params}));
         // Its answer fills the pipe, however many versions are skipped.
         send(json!({"id": version, "method": "unknown"}));
     }
     let mut output = BufReader::new(server.stdout.take().unwrap());
-    let last = std::iter::from_fn(|| read_message(&mut output)).find(|it| it["params"]["version"] == 3000);
+    let last =
+        std::iter::from_fn(|| read_message(&mut output)).find(|it| it["params"]["version"] == 3000);
     assert!(last.unwrap().to_string().contains(r#""line":2999"#));
     drop(input);
     assert!(server.wait().unwrap().success(), "it ends with its input");
@@ -130,13 +147,19 @@ fn memory_stays_flat_over_a_hundred_thousand_edits() {
     editor.open(COMMAND);
     let mut kilobytes_after = |edits: std::ops::Range<usize>| {
         for index in edits {
-            editor.edit(COMMAND, (4, 0), (4, 99), &format!("See [this](missing-{index}.md) and $1"));
+            editor.edit(
+                COMMAND,
+                (4, 0),
+                (4, 99),
+                &format!("See [this](missing-{index}.md) and $1"),
+            );
             if index % 20 == 0 {
                 editor.diagnostics(COMMAND);
             }
         }
         editor.settle();
-        let status = std::fs::read_to_string(format!("/proc/{}/status", editor.server.id())).unwrap();
+        let status =
+            std::fs::read_to_string(format!("/proc/{}/status", editor.server.id())).unwrap();
         let line = status.lines().find(|line| line.starts_with("RssAnon:")).unwrap();
         line.split_whitespace().nth(1).unwrap().parse::<usize>().unwrap()
     };

@@ -38,11 +38,16 @@ fn our_own_file_is_followed() {
 
 #[test]
 fn the_editors_settings_arrive_in_three_ways() {
-    let [lax, strict] = ["bypassPermissions", "default"].map(|mode| json!({"permission-mode": mode}));
-    let mut editor = Editor::start_with(&[(COMMAND, INJECTING)], json!({"initializationOptions": lax}));
+    let [lax, strict] =
+        ["bypassPermissions", "default"].map(|mode| json!({"permission-mode": mode}));
+    let mut editor =
+        Editor::start_with(&[(COMMAND, INJECTING)], json!({"initializationOptions": lax}));
     editor.open(COMMAND);
     assert!(editor.diagnostics(COMMAND).iter().all(|it| it["code"] != REFUSED));
-    assert_eq!(editor.message("workspace/configuration")["items"], json!([{"section": "skill-lsp"}]));
+    assert_eq!(
+        editor.message("workspace/configuration")["items"],
+        json!([{"section": "skill-lsp"}])
+    );
 
     editor.notify("workspace/didChangeConfiguration", json!({"settings": {"skill-lsp": strict}}));
     editor.finding(COMMAND, REFUSED);
@@ -57,5 +62,8 @@ fn bad_settings_are_named() {
     let options = json!({"initializationOptions": {"targets": ["emacs"]}});
     let mut editor = Editor::start_with(&[(COMMAND, SOUND)], options);
     let message = editor.message("window/showMessage")["message"].to_string();
-    assert!(message.contains("ignores the editor's settings") && message.contains("emacs"), "{message}");
+    assert!(
+        message.contains("ignores the editor's settings") && message.contains("emacs"),
+        "{message}"
+    );
 }

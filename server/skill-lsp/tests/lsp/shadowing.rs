@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::client::{Editor, SOUND};
+use crate::client::{Editor, Project, SOUND};
 
 const RULE: &str = "shadowed-name";
 const COMMAND: &str = ".claude/commands/today.md";
@@ -99,4 +99,41 @@ fn a_name_that_is_typed_counts_until_it_is_discarded() {
     expect_peace(&mut editor, one, two);
     editor.project.write(two, &named("one"));
     expect_clash(&mut editor, one, two);
+}
+
+#[test]
+fn a_subagents_name_counts_as_it_is_typed() {
+    let agent = ".claude/agents/helper.md";
+    let forking = SOUND.replacen("---\n", "---\ncontext: fork\nagent: helpers\n", 1);
+    let mut editor = Editor::start(&[
+        (SKILL, &forking),
+        (agent, "---\nname: helper\ndescription: Helps\n---\n"),
+    ]);
+    editor.open(agent);
+    editor.finding(SKILL, "unknown-agent");
+    editor.edit(agent, (1, 12), (1, 12), "s");
+    editor.no_finding(SKILL, "unknown-agent");
+}
+
+#[test]
+fn the_listings_budget_follows_a_description() {
+    const RULE: &str = "description-over-budget";
+    let described = |length| format!("---\ndescription: {}\n---\n", "x".repeat(length));
+    let project = Project::new(&[(COMMAND, SOUND)]);
+    (0..40).for_each(|index| {
+        project.write(&format!(".claude/commands/z{index}.md"), &described(1500))
+    });
+    let mut editor = Editor::spawn(project);
+    editor.initialize(json!({}));
+    editor.open(COMMAND);
+    let message = |editor: &Editor| {
+        let mut all =
+            editor.published.values().flat_map(|it| it["diagnostics"].as_array().unwrap());
+        Some(all.find(|it| it["code"] == RULE)?["message"].clone())
+    };
+    editor.wait(RULE, message);
+    editor.settle();
+    let before = message(&editor);
+    editor.replace(COMMAND, &described(1500));
+    editor.wait("new figures", |editor| message(editor).filter(|now| Some(now) != before.as_ref()));
 }

@@ -11,7 +11,7 @@ use super::Event;
 
 /// Long enough for a save through a temporary file, or for the next file of a checkout.
 const SETTLE: Duration = Duration::from_millis(15);
-/// While someone types a description, lists of skills can wait for a pause.
+/// While someone types a description or a setting, other files can wait for a pause.
 const TYPING_PAUSE: Duration = Duration::from_millis(120);
 const LONGEST_DELAY: Duration = Duration::from_millis(600);
 
@@ -24,7 +24,7 @@ pub fn gather(first: Event, inbox: &Receiver<Event>) -> Vec<Event> {
         pause = match event {
             Event::Awaited(..) => Duration::ZERO,
             Event::Stale(_) | Event::Found(_) => pause,
-            Event::Edited(Impact::Listing) => TYPING_PAUSE,
+            Event::Edited(Impact::Listing) | Event::Rewritten(_) => TYPING_PAUSE,
             _ => pause.max(SETTLE),
         };
         batch.push(event);

@@ -13,8 +13,6 @@ use crate::lsp::observed::Difference;
 #[derive(Default)]
 pub struct Changes {
     differences: BTreeMap<PathBuf, Difference>,
-    /// Whether any is more than an edit to a definition.
-    pub are_structural: bool,
 }
 
 impl Changes {
@@ -78,20 +76,29 @@ impl Changes {
         }
     }
 
+    /// Whether a walk of the workspace folders could now find other files.
+    pub fn alter_the_tree(&self, server: &Server) -> bool {
+        let roots = server.folders();
+        self.differences.iter().any(|(path, &difference)| {
+            let is_near = roots.iter().any(|root| path.starts_with(root) || root.starts_with(path));
+            let is_edit =
+                difference == Difference::Contents && path.extension().is_some_and(|it| it == "md");
+            (is_near && !is_edit) || path.ends_with("skill-lsp.toml")
+        })
+    }
+
     pub fn paths(&self) -> impl Iterator<Item = &Path> {
         self.differences.keys().map(PathBuf::as_path)
     }
 
     /// Tells the workspace, and says how far the changes reach. `None` if there are none.
-    pub fn commit(&mut self, server: &Server) -> Option<Impact> {
+    pub fn commit(&self, server: &Server) -> Option<Impact> {
         let impact_of = |(path, difference): (&PathBuf, &Difference)| {
             let is_edit = *difference == Difference::Contents && server.is_summarized(path);
             let text = is_edit.then(|| server.workspace.files().read(path).ok()).flatten();
-            text.map(|text| server.workspace.edited(path, &text))
+            text.map_or(Impact::Findings, |text| server.workspace.edited(path, &text))
         };
-        let impacts: Vec<_> = self.differences.iter().map(impact_of).collect();
-        let impact = impacts.iter().map(|impact| impact.unwrap_or(Impact::Findings)).max()?;
-        self.are_structural = impacts.contains(&None);
+        let impact = self.differences.iter().map(impact_of).max()?;
         server.files.stand_down_saved();
         // A new entry in a folder does not change the files that were there.
         let replaced =

@@ -53,11 +53,18 @@ impl Finder {
     /// Takes note that something happened at `path`.
     pub fn consider(&mut self, server: &Server, path: &Path) {
         let is_near = path.parent().is_some_and(|parent| self.watched_folders.contains(parent));
-        let is_folder = || self.watched_folders.contains(path) || ((is_near || is_harness_folder(path)) && path.is_dir());
+        let is_folder = || {
+            self.watched_folders.contains(path)
+                || ((is_near || is_harness_folder(path)) && path.is_dir())
+        };
         let is_ours = || path.is_file() && server.workspace.place(path).is_some();
-        let is_walked = server.is_in_workspace(path) && !path.iter().any(|part| part == ".git" || part == "node_modules");
+        let is_walked = server.is_in_workspace(path)
+            && !path.iter().any(|part| part == ".git" || part == "node_modules");
         self.is_due = self.is_due
-            || (is_walked && (path.ends_with(".gitignore") || is_folder() || is_ours() != server.index.contains(path)));
+            || (is_walked
+                && (path.ends_with(".gitignore")
+                    || is_folder()
+                    || is_ours() != server.index.contains(path)));
     }
 
     /// The walk sends `Event::Found` when it is done.
@@ -99,7 +106,8 @@ impl Finder {
 
 fn find(server: &Server) -> Found {
     // A workspace of its own, so that the server neither remembers nor watches unrelated folders.
-    let workspace = Workspace::new(Arc::new(Disk::default()), server.workspace.environment().clone());
+    let workspace =
+        Workspace::new(Arc::new(Disk::default()), server.workspace.environment().clone());
     workspace.override_config(server.workspace.config_overrides());
     let mut found = Found::default();
     for root in server.folders() {

@@ -109,7 +109,7 @@ impl Worker {
         changes.secure(&self.server, &mut self.watcher);
         let impact = impact.max(changes.commit(&self.server));
         self.urgent.extend(changes.paths().map(PathBuf::from));
-        self.finder.is_due |= changes.are_structural;
+        self.finder.is_due |= changes.alter_the_tree(&self.server);
         self.finder.start_if_due(&self.server);
         if self.update_projects() || impact.is_some() || !wanted.is_empty() {
             let missed = self.renew_open_files(&wanted);
@@ -161,9 +161,12 @@ impl Worker {
     /// True if they changed.
     fn update_projects(&self) -> bool {
         let workspace = &self.server.workspace;
-        let places = self.server.files.open_paths().into_iter().filter_map(|path| workspace.place(&path));
-        let open = places.filter(|place| place.scope == Scope::Project).map(|place| place.session.cwd);
-        let projects: BTreeSet<_> = self.server.folders().into_iter().map(Arc::from).chain(open).collect();
+        let places =
+            self.server.files.open_paths().into_iter().filter_map(|path| workspace.place(&path));
+        let open =
+            places.filter(|place| place.scope == Scope::Project).map(|place| place.session.cwd);
+        let projects: BTreeSet<_> =
+            self.server.folders().into_iter().map(Arc::from).chain(open).collect();
         let are_new = !projects.iter().eq(&workspace.projects());
         workspace.set_projects(projects.into_iter().collect());
         are_new
@@ -173,7 +176,9 @@ impl Worker {
     fn renew_open_files(&mut self, wanted: &[Session]) -> Option<Impact> {
         let (server, open) = (&self.server, self.server.own_open_files());
         let sessions = open.iter().filter_map(|path| Some(server.workspace.place(path)?.session));
-        sessions.chain(wanted.iter().cloned()).for_each(|session| _ = server.workspace.catalog(&session));
+        sessions
+            .chain(wanted.iter().cloned())
+            .for_each(|session| _ = server.workspace.catalog(&session));
         // A catalog may have read a buffer just before a keystroke that found no summary to renew.
         let missed = open.iter().filter_map(|path| server.summarize_buffer(path)).max();
         for path in server.files.open_paths() {
@@ -193,6 +198,9 @@ impl Worker {
             let mut files = server.index.files.read().unwrap().clone();
             files.extend(server.publisher.flagged());
             self.sweep = files.into_iter().rev().collect();
+        }
+        if impact == Some(Impact::Listing) {
+            self.urgent.extend(server.workspace.listing_dependents());
         }
         if impact >= Some(Impact::Listing) {
             server.announce_project_change();
