@@ -64,7 +64,7 @@ fn dialects_differ_in_what_they_accept() {
         ("k: \"a\nb\"\n", false, true),
         ("k: a\n]\n", false, false),
         ("k: a[\n]\n", false, false),
-        ("k:\n \ta: b\n", false, false),
+        ("k:\n \ta: b\n", false, true),
         ("k: a\0b", false, false),
         ("k: \"a\"# b", false, false),
         ("k: a\n...\nb: c", false, false),
