@@ -5,7 +5,7 @@
 
 use std::sync::Arc;
 
-use skill_lsp_syntax::yaml::{Field, Node};
+use skill_lsp_syntax::yaml::{Field, Fields, Node, Value};
 use skill_lsp_syntax::{LineIndex, Span, js, json};
 
 use super::SourceFile;
@@ -162,7 +162,6 @@ impl Embedded {
 
 /// `node` at `span`. What is nested in it gets the same span, as no field of a command has parts.
 fn relocated(node: &Node, span: Span) -> Node {
-    use skill_lsp_syntax::yaml::{Fields, Value};
     let field = |field: &Field| Field {
         key: field.key.clone(),
         key_span: span,

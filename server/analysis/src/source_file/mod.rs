@@ -12,6 +12,9 @@ use embedded::Embedded;
 pub(crate) use embedded::SourceMap;
 use skill_lsp_syntax::{Edit, Span};
 
+use crate::catalog::Entry;
+use crate::files::ReadError;
+use crate::harness::opencode::OpenCode;
 use crate::place::{Place, Role};
 use crate::{Document, Workspace};
 
@@ -83,20 +86,25 @@ impl<'a> SourceFile<'a> {
     }
 }
 
-impl crate::catalog::Entry {
+impl Entry {
     /// Reads the definition, from its own file or from the configuration file that holds it.
     pub fn with_document<T>(
         &self,
         workspace: &Workspace,
         read: impl FnOnce(&Document<'_>) -> T,
-    ) -> Result<T, crate::files::ReadError> {
+    ) -> Result<T, ReadError> {
         let text = workspace.files().read(&self.path)?;
         let is_embedded = self.path.extension().is_some_and(|it| it == "json" || it == "jsonc");
         let role = if is_embedded { Role::HarnessConfig } else { self.place.role };
         let file =
             SourceFile::at(workspace, &self.path, &text, Place { role, ..self.place.clone() });
         let namesakes = file.embedded().iter().filter(|part| part.place.id == self.place.id);
-        let part = namesakes.rev().min_by_key(|part| part.map.line.abs_diff(self.line));
+        // On one line, `command` and `commands` may both have the name.
+        let generation = OpenCode::of(self.place.session.harness);
+        let is_weaker =
+            |part: &Embedded| generation.is_some_and(|it| it.stronger_section != part.map.section);
+        let part =
+            namesakes.rev().min_by_key(|part| (part.map.line.abs_diff(self.line), is_weaker(part)));
         Ok(read(&part.map_or_else(|| file.whole(), |part| file.open(part))))
     }
 }

@@ -132,11 +132,16 @@ pub(super) fn summarize(generation: &OpenCode, document: &Document<'_>) -> Summa
 
 /// The field that keeps a skill out of the model's list.
 fn guard<'d>(document: &'d Document<'_>) -> Option<&'d Field> {
-    let is_false = |value: &Node| value.is_one_of(&["false", "no", "off", "0"]);
     let metadata = document.field("metadata");
-    match metadata.and_then(|metadata| json::find(&metadata.value, &["opencode/autoinvoke"])) {
-        Some(field) if is_false(&field.value) => Some(field),
-        Some(field) if field.value.is_truthy() => None,
-        _ => document.field("disable-model-invocation").filter(|field| field.value.is_truthy()),
+    let autoinvoke = metadata.and_then(|it| json::find(&it.value, &["opencode/autoinvoke"]));
+    match autoinvoke.and_then(|field| flag(&field.value)) {
+        Some(is_on) => autoinvoke.filter(|_| !is_on),
+        None => document.field("disable-model-invocation").filter(|field| field.value.is_truthy()),
     }
+}
+
+/// A value as V2 reads the flags of a skill, which is more leniently than those of a command.
+pub(crate) fn flag(value: &Node) -> Option<bool> {
+    let is_false = value.is_one_of(&["false", "no", "off", "0"]);
+    (is_false || value.is_truthy()).then_some(!is_false)
 }

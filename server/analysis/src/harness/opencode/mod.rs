@@ -16,6 +16,7 @@ mod unguard;
 
 pub(crate) use config::deny::deny_skill;
 pub(crate) use discovery::config_files;
+pub(crate) use fields::flag;
 pub use generation::generation;
 use skill_lsp_syntax::template::Template;
 
@@ -49,7 +50,7 @@ pub struct OpenCode {
     /// Definitions of one name merge field by field, rather than replace each other.
     merges: bool,
     /// Which key of a configuration file wins a name that both have.
-    stronger_section: config::Section,
+    pub(crate) stronger_section: config::Section,
     reads_permission_list: bool,
     layout: discovery::Layout,
 }

@@ -3,6 +3,7 @@ use skill_lsp_syntax::{Edit, outline};
 
 use super::audience::Audience;
 use crate::harness::opencode::faults::{self, Fault, Problem, Type};
+use crate::harness::opencode::flag;
 use crate::rules::rule;
 use crate::wording::code;
 use crate::{Document, Finding, Fix};
@@ -98,9 +99,7 @@ fn retype(doc: &Document<'_>, field: &Field, expected: Type, finding: Finding) -
         let fix = remove(doc, key).map(|edit| Fix::safe(format!("Remove {}", code(key)), [edit]));
         finding.with_remedy("Give it a value, or remove the key.").fix(fix)
     } else if expected == Type::Boolean {
-        let is_false = value.is_one_of(&["false", "no", "off", "0"]);
-        let meant = (is_false || value.is_truthy()).then_some(!is_false);
-        let fix = meant.map(|flag| replace(format!("Write `{flag}`"), flag.to_string()));
+        let fix = flag(value).map(|flag| replace(format!("Write `{flag}`"), flag.to_string()));
         finding.with_remedy("Write one of the two, without quotes.").fix(fix)
     } else {
         let is_one_line = !doc.text[field.key_span.end..value.span.end].contains('\n');

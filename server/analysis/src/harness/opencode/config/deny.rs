@@ -1,10 +1,14 @@
 //! The fix that keeps a skill from the model through `permission.skill`.
 
+use std::path::PathBuf;
+
 use skill_lsp_syntax::yaml::{Node, Value};
 use skill_lsp_syntax::{Edit, Span, json};
 
 use super::permission::Permissions;
 use super::{ConfigFile, FILE_NAMES};
+use crate::files::name_of;
+use crate::harness::opencode::discovery::personal_folder;
 use crate::harness::opencode::{OpenCode, config_files};
 use crate::place::Session;
 use crate::wording::code;
@@ -21,7 +25,7 @@ pub(crate) fn deny_skill(workspace: &Workspace, session: &Session, name: &str) -
     if is_denied(files.iter().filter_map(|file| file.root()).collect()) {
         return None;
     }
-    let folder = session.collection().unwrap_or(&session.cwd);
+    let folder = &config_folder(workspace, session)?;
     let own = files.iter().rfind(|file| {
         file.path.parent().is_some_and(|it| it == folder || it == folder.join(".opencode"))
     });
@@ -34,12 +38,20 @@ pub(crate) fn deny_skill(workspace: &Workspace, session: &Session, name: &str) -
     if !is_denied(others.chain([new.root()?]).collect()) {
         return None;
     }
-    let title = format!("Deny {} to the model in {}", code(name), crate::files::name_of(&path));
+    let title = format!("Deny {} to the model in {}", code(name), name_of(&path));
     let change = match own {
         Some(file) => FileChange::Edit { path, edits: vec![difference(&file.text, &text)] },
         None => FileChange::Create { path, text },
     };
     Some(Fix::unsafe_(title, []).with(change))
+}
+
+/// Personal skills are judged in the home folder, and need a rule that holds in every project.
+fn config_folder(workspace: &Workspace, session: &Session) -> Option<PathBuf> {
+    if workspace.environment().home.as_deref() == Some(&session.cwd) {
+        return personal_folder(workspace);
+    }
+    Some(session.collection().unwrap_or(&session.cwd).to_owned())
 }
 
 fn new_file(name: &str) -> String {
@@ -112,6 +124,14 @@ mod tests {
     #[test]
     fn creates_a_file() {
         assert_eq!(denied(""), Some(new_file("ship")));
+    }
+
+    #[test]
+    fn a_personal_skill_is_denied_in_the_personal_folder() {
+        let fixture = Fixture::new(&SKILL.replace(".opencode", "~/.config/opencode"));
+        let fix = deny_skill(&fixture.workspace, &fixture.subject().place.session, "ship").unwrap();
+        let path = "/home/.config/opencode/opencode.json".into();
+        assert_eq!(fix.files, [FileChange::Create { path, text: new_file("ship") }]);
     }
 
     #[test]

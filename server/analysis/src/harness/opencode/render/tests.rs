@@ -80,6 +80,16 @@ fn an_unknown_agent_fails_unless_a_plugin_may_add_it() {
 }
 
 #[test]
+fn each_generation_prefers_its_own_key() {
+    let source = r#"//- opencode.json
+{"command": {"a": {"template": "old"}}, "commands": {"a": {"template": "new"}}}
+"#;
+    let v1 = "//- package.json\n{\"dependencies\": {\"opencode-ai\": \"1\"}}";
+    assert_eq!(prompt(source, "a", &Invocation::typed("")).text, "new");
+    assert_eq!(prompt(&format!("{source}{v1}"), "a", &Invocation::typed("")).text, "old");
+}
+
+#[test]
 fn only_v1_inherits_fields() {
     let source = "//- .opencode/commands/a.md\nT\n\
                   //- ~/.config/opencode/commands/a.md\n---\nagent: gone\n---\nU\n";
