@@ -107,6 +107,8 @@ pub struct Catalog {
     /// Why the harness refuses the whole project.
     pub failure: Option<String>,
     pub clash: Clash,
+    /// Whether skills and commands compete for names, shipped ones included.
+    pub(crate) has_one_namespace: bool,
     /// The names of the plugins that load.
     pub(crate) plugins: Vec<String>,
     /// Every spelling that starts an entry, for the user and for the model.

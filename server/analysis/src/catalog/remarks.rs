@@ -32,7 +32,11 @@ impl Catalog {
         let entry = &self.entries[index];
         let identity = &entry.summary.identity;
         let has_field = |key| entry.place.session.harness.facts().field(key).is_some();
-        let shipped = self.shipped(&entry.name).filter(|_| entry.user_invocable);
+        let meets = |shipped: &Shipped| {
+            self.has_one_namespace
+                || (*shipped == Shipped::Skill) == (entry.place.role == Role::Skill)
+        };
+        let shipped = self.shipped(&entry.name).filter(meets).filter(|_| entry.user_invocable);
         let has_namesakes = || self.namesakes_of(entry).any(|other| other.user_invocable);
         let is_ambiguous = self.clash == Clash::Ambiguous
             && entry.user_invocable
@@ -45,7 +49,11 @@ impl Catalog {
         let fixed = [
             (identity.conditional, "`paths` keeps it out until the model touches a matching file"),
             (identity.hidden_from_user, "`user-invocable` keeps it out of the menu"),
-            (identity.hidden_from_model && entry.place.role == Role::Skill, guard),
+            (
+                identity.hidden_from_model
+                    && (entry.place.role == Role::Skill || self.has_one_namespace),
+                guard,
+            ),
             (is_ambiguous, "another skill has this name, so typing it injects neither"),
         ];
         let mut remarks: Vec<_> = fixed

@@ -104,10 +104,16 @@ fn nearby<'p>(workspace: &Workspace, folder: &'p Path) -> impl Iterator<Item = &
 fn holds_commands(workspace: &Workspace, commands: &Path) -> bool {
     const SAMPLE: usize = 8;
     let top = commands.parent().unwrap_or(commands);
-    let is_other_agents =
-        name_of(top).starts_with('.') && workspace.repository(top).as_deref() != Some(top);
+    // As `.cursor` is. A repository may well be called `.dotfiles`.
+    let is_in_a_project = |parent: &Path| {
+        workspace.repository(parent).is_some()
+            || workspace.environment().home.as_deref() == Some(parent)
+    };
+    let is_other_agents = name_of(top).starts_with('.')
+        && workspace.repository(top).as_deref() != Some(top)
+        && top.parent().is_some_and(is_in_a_project);
     let is_prose = |folder: &Path| {
-        matches!(name_of(folder), "doc" | "docs" | "wiki" | "website")
+        matches!(name_of(folder), "doc" | "docs" | "wiki" | "website" | ".claude" | ".opencode")
             || workspace.files().is_file(&folder.join(SKILL_FILE))
     };
     let files = workspace.files();

@@ -50,7 +50,9 @@ impl Misplaced {
             Fault::BesideManifest => "only the manifest is read in `.claude-plugin/`",
             Fault::NotInManifest => "the `commands` in the plugin's manifest replace `commands/`",
             Fault::NoCommands => "no harness reads commands from this folder",
-            Fault::OldPrompt => "custom prompts were removed in favour of skills",
+            Fault::OldPrompt => {
+                "prompt files were never read from a project, and Codex dropped them in 0.117.0"
+            }
         }
     }
 }

@@ -159,7 +159,16 @@ impl Root<'_> {
         };
         let slot = self.command(path, "-")?;
         let belongs = match fault {
-            Fault::OldPrompt => self.folder.join("skills").join(&slot.id).join(SKILL_FILE),
+            Fault::OldPrompt => {
+                let shared = (name_of(self.folder) == ".codex")
+                    .then(|| self.folder.with_file_name(".agents"));
+                shared
+                    .as_deref()
+                    .unwrap_or(self.folder)
+                    .join("skills")
+                    .join(&slot.id)
+                    .join(SKILL_FILE)
+            }
             _ => self
                 .folder
                 .with_file_name(".claude")

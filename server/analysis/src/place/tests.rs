@@ -42,6 +42,7 @@ fn other_markdown_is_nothing() {
         "docs/skill.md",
         ".cursor/commands/a.md\nFix $ARGUMENTS",
         ".claude/CLAUDE.md",
+        ".claude/rules/commands/a.md\nUse $ARGUMENTS",
         ".claude/skills/README.md",
         ".claude/skills/shared/style.md\nBe brief.",
         ".claude/skills/a/skill-notes.md\n//- .claude/skills/a/SKILL.md",
@@ -67,7 +68,7 @@ fn misplaced_files_know_where_they_belong() {
         "ClaudeCode project Command a, Extension: .claude/commands/a.md",
     );
     check(".agents/commands/a.md", "Codex project Command a, NoCommands: .claude/commands/a.md");
-    check(".codex/prompts/a.md", "Codex project Command a, OldPrompt: .codex/skills/a/SKILL.md");
+    check(".codex/prompts/a.md", "Codex project Command a, OldPrompt: .agents/skills/a/SKILL.md");
 }
 
 #[test]

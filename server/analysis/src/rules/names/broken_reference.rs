@@ -1,6 +1,8 @@
-use std::path::{Component, Path, PathBuf};
+use std::path::{Component, Path};
 
-use skill_lsp_syntax::Edit;
+use rustc_hash::FxHashSet;
+use skill_lsp_syntax::markdown::CodeKind;
+use skill_lsp_syntax::{Edit, Span};
 
 use super::shown;
 use crate::place::{Role, Scope};
@@ -50,7 +52,7 @@ const SUPPORT: [&str; 7] =
     ["references", "reference", "scripts", "assets", "templates", "examples", "resources"];
 
 fn check(doc: &Document<'_>, findings: &mut Vec<Finding>) {
-    let mut seen = rustc_hash::FxHashSet::default();
+    let mut seen = FxHashSet::default();
     let ignores_case = doc.workspace.environment().platform != Platform::Linux;
     for file in references::files(doc) {
         let written = file.reference.span.text(doc.text);
@@ -105,7 +107,7 @@ fn wrong_case(doc: &Document<'_>, file: &FileReference) -> Option<Finding> {
         let exact = entries.iter().find(|entry| *entry.name == *part);
         let entry =
             exact.or_else(|| entries.iter().find(|entry| entry.name.eq_ignore_ascii_case(part)))?;
-        spelt.replace_range(skill_lsp_syntax::Span::of_slice(part, written).range(), &entry.name);
+        spelt.replace_range(Span::of_slice(part, written).range(), &entry.name);
         folder.push(&*entry.name);
     }
     let message = format!(
@@ -122,38 +124,40 @@ fn wrong_case(doc: &Document<'_>, file: &FileReference) -> Option<Finding> {
 }
 
 fn missing(doc: &Document<'_>, file: &FileReference) -> Option<Finding> {
-    let (span, files) = (file.reference.span, doc.workspace.files());
-    let written = span.text(doc.text);
-    let in_project = doc.place.scope == Scope::Project;
-    let finding = || {
-        Finding::new(
-            span,
-            format!(
-                "{} does not exist, so the model cannot read or run it. Correct the path, or add the file.",
-                shown(doc, &file.path)
-            ),
-        )
+    let is_certain = match file.reference.kind {
+        Kind::Attachment => return attachment(doc, file),
+        Kind::Link => is_dead_link(doc, file)?,
+        _ => is_dead_path(doc, file)?,
     };
-    match file.reference.kind {
-        Kind::Attachment => attachment(doc, file),
-        Kind::Link => {
-            // The model also tries a path from where it works.
-            let from = |base: &Path| files.kind(&base.join(written)).is_some();
-            let is_found = from(&doc.place.session.cwd)
-                || doc.workspace.repository(doc.folder()).is_some_and(|top| from(&top));
-            let is_own = is_supporting_file(doc, &file.path);
-            (!is_found
-                && (is_own
-                    || in_project
-                    || file.path.starts_with(&doc.place.session.cwd) && written.starts_with('.')))
-            .then(|| finding().loud_if(is_own))
-        }
-        _ => {
-            Some(finding().loud_if(
-                is_shipped_kind(&file.path) && !doc.markdown().is_in_code_block(span.start),
-            ))
-        }
+    let path = shown(doc, &file.path);
+    let message = format!(
+        "{path} does not exist, so the model cannot read or run it. Correct the path, or add the file."
+    );
+    Some(Finding::new(file.reference.span, message).loud_if(is_certain))
+}
+
+/// `None` where the link is probably fine, and `Some(false)` where it may be.
+fn is_dead_link(doc: &Document<'_>, file: &FileReference) -> Option<bool> {
+    let (written, cwd) = (file.reference.span.text(doc.text), &doc.place.session.cwd);
+    // The model also tries a path from where it works.
+    let mut bases = doc.workspace.repository(cwd).into_iter().chain([cwd.clone()]);
+    if bases.any(|base| doc.workspace.files().kind(&base.join(written)).is_some()) {
+        return None;
     }
+    let is_own = is_supporting_file(doc, &file.path);
+    let is_in_sight = doc.place.scope == Scope::Project
+        || (file.path.starts_with(cwd) && written.starts_with('.'));
+    (is_own || is_in_sight).then_some(is_own)
+}
+
+/// The same for a path after a variable. Guides to plugins are full of made-up ones, in samples.
+fn is_dead_path(doc: &Document<'_>, file: &FileReference) -> Option<bool> {
+    let block = doc.markdown().code_at(file.reference.span.start).filter(|code| code.is_block());
+    let is_live = block
+        .is_none_or(|code| matches!(code.kind, CodeKind::Fenced("bash" | "sh" | "shell" | "!")));
+    let has_folder =
+        file.path.parent().is_some_and(|folder| doc.workspace.files().is_folder(folder));
+    (is_live && is_shipped_kind(&file.path)).then_some(has_folder || block.is_none())
 }
 
 /// Whether a skill would bring this file itself.
@@ -178,7 +182,7 @@ fn is_shipped_kind(path: &Path) -> bool {
 fn attachment(doc: &Document<'_>, file: &FileReference) -> Option<Finding> {
     let span = file.reference.span;
     let (written, title) = (span.text(doc.text), doc.facts().title);
-    let beside: PathBuf = doc.folder().join(written);
+    let beside = doc.folder().join(written);
     if doc.place.role == Role::Skill && doc.workspace.files().is_file(&beside) {
         let message = format!(
             "{title} attaches nothing here: `@` starts from the project, and {} is in the skill's folder.",

@@ -1,9 +1,12 @@
 use std::path::Path;
 
+use skill_lsp_syntax::{Edit, Span};
+
 use super::shown;
 use crate::files::name_of;
 use crate::harness::HarnessId;
 use crate::place::{Fault, Misplaced, SKILL_FILE, Scope, Session};
+use crate::port::Destination;
 use crate::rules::rule;
 use crate::{Document, FileChange, Finding, Fix, Severity};
 
@@ -19,7 +22,7 @@ rule! {
     /// | `.claude/skills/group/a/SKILL.md` | `.claude/skills/a/SKILL.md` |
     /// | `.claude/command/a.md`, `.agents/commands/a.md` | `.claude/commands/a.md` |
     /// | `.claude-plugin/commands/a.md` | `commands/a.md`, beside `.claude-plugin` |
-    /// | `.codex/prompts/a.md` | `.codex/skills/a/SKILL.md` |
+    /// | `.codex/prompts/a.md` | `.agents/skills/a/SKILL.md` |
     ///
     /// A `SKILL.md` directly in `commands/` hides the commands beside it, and a broken
     /// `plugin.json` hides the whole plugin.
@@ -148,7 +151,7 @@ fn is_put_away(doc: &Document<'_>, misplaced: &Misplaced) -> bool {
 fn fix(doc: &Document<'_>, misplaced: &Misplaced) -> Option<Fix> {
     let (from, to): (&Path, &Path) = match misplaced.fault {
         Fault::NotInManifest => return None,
-        Fault::OldPrompt => return None, // PENDING
+        Fault::OldPrompt => return into_skill(doc),
         Fault::NoFolder => (doc.path, &misplaced.belongs),
         _ if name_of(doc.path) == SKILL_FILE => (doc.folder(), misplaced.belongs.parent()?),
         _ => (doc.path, &misplaced.belongs),
@@ -159,10 +162,24 @@ fn fix(doc: &Document<'_>, misplaced: &Misplaced) -> Option<Fix> {
     is_free.then(|| fix.with(FileChange::Move { from: from.into(), to: to.into() }))
 }
 
+/// The port to Codex, which here takes the old file's place rather than standing beside it.
+fn into_skill(doc: &Document<'_>) -> Option<Fix> {
+    let mut fix = Destination::Codex.fix(doc)?;
+    for change in &mut fix.files {
+        if let FileChange::Create { path, text } = change
+            && name_of(path) == SKILL_FILE
+        {
+            fix.edits.push(Edit::replace(Span::at(0, doc.text.len()), text.as_str()));
+            *change = FileChange::Move { from: doc.path.into(), to: path.clone() };
+        }
+    }
+    Some(Fix { automatic: true, ..fix })
+}
+
 #[cfg(test)]
 mod tests {
     use super::RULE;
-    use crate::fixture::{check, check_fix, check_quiet};
+    use crate::fixture::{Fixture, check, check_fix, check_quiet};
 
     #[test]
     fn says_why_and_where() {
@@ -173,7 +190,7 @@ mod tests {
         );
         check(&RULE, "//- .claude/skills/a/skill.md\n«A»", &["warning: case-sensitive"]);
         check(&RULE, "//- .agents/commands/a.md\n«A»", &["error: no harness reads commands"]);
-        check(&RULE, "//- ~/.codex/prompts/a.md\n«A»", &["`~/.codex/skills/a/SKILL.md`"]);
+        check(&RULE, "//- ~/.codex/prompts/a.md\n«A»", &["`~/.agents/skills/a/SKILL.md`"]);
     }
 
     #[test]
@@ -198,6 +215,15 @@ mod tests {
             "//- .claude/skills/a/SKILL.md\n//- .claude/skills/a/run.sh\n",
         );
         check_fix(&RULE, "//- .claude/skills/a.md\nA", "//- .claude/skills/a/SKILL.md\nA");
+    }
+
+    #[test]
+    fn fix_turns_an_old_prompt_into_a_skill() {
+        let fixture = Fixture::new("//- .codex/prompts/a.md\n---\ndescription: D\n---\nText\n");
+        let fixed = fixture.fixed(0, &fixture.findings(&RULE)[0].1.fixes[0]);
+        let catalog = fixed.workspace.catalog(&fixed.subject().place.session);
+        assert!(catalog.find("a").is_some_and(|entry| entry.path == fixed.files[0].path));
+        assert_eq!(fixed.findings(&RULE), []);
     }
 
     #[test]

@@ -58,6 +58,12 @@ fn check(doc: &Document<'_>, findings: &mut Vec<Finding>) {
         return;
     };
     let misnamed = catalog.agents.iter().find(|agent| is_misnaming(name, agent));
+    // A collection's agents may get a prefix when they are installed.
+    if doc.place.scope == Scope::Collection
+        && misnamed.is_some_and(|agent| !agent.name.eq_ignore_ascii_case(name))
+    {
+        return;
+    }
     let guess = misnamed.map(|agent| agent.name.as_str()).or_else(|| similar(name, catalog));
     let outcome = if has_forks {
         "silently uses `general-purpose`, with all its tools"
@@ -77,11 +83,7 @@ fn check(doc: &Document<'_>, findings: &mut Vec<Finding>) {
         );
         if misnamed.is_some() { fix } else { fix.by_choice() }
     });
-    // A collection's agents may get another prefix when they are installed.
-    let is_certain = |agent: &Agent| {
-        doc.place.scope != Scope::Collection || agent.name.eq_ignore_ascii_case(name)
-    };
-    let is_certain = misnamed.is_some_and(is_certain) || knows_all(doc, catalog, name);
+    let is_certain = misnamed.is_some() || knows_all(doc, catalog, name);
     findings.push(Finding::new(reference.span, message).loud_if(is_certain).fix(fix));
 }
 

@@ -38,7 +38,7 @@ pub(super) fn resolve(mut entries: Vec<Entry>, settings: &Settings) -> Catalog {
         .filter_map(|(index, entry)| Some((index, note(entry, settings)?)))
         .collect();
     let mut catalog = Catalog::new(entries);
-    catalog.notes = notes;
+    (catalog.notes, catalog.has_one_namespace) = (notes, true);
     (catalog.typed, catalog.called, catalog.dormant) = (owners, called, dormant);
     (catalog.shipped, catalog.lost_labels) = (shipped, lost_labels);
     catalog

@@ -12,7 +12,7 @@ fn both_files_are_told_and_linked() {
         &RULE,
         source,
         &[
-            "warning: never runs: `/x` is the skill `.claude/skills/x/SKILL.md`, and a skill beats a command",
+            "warning: never runs this command: `/x` is the skill `.claude/skills/x/SKILL.md`, and a skill beats a command",
             "info: hides the command `.claude/commands/x.md`",
         ],
     );
@@ -108,8 +108,15 @@ fn opencode_commands_in_json_and_markdown() {
     let findings = fixture.findings(&RULE);
     assert_eq!(
         findings.iter().map(|(file, it)| (*file, it.severity.name())).collect::<Vec<_>>(),
-        [(0, "warning"), (1, "info")]
+        [(0, "info"), (1, "info")]
     );
+}
+
+#[test]
+fn opencode_keeps_skills_and_commands_apart() {
+    let skill = "//- .opencode/skills/review/SKILL.md\n---\nname: «review»\ndescription: D\n---\n";
+    check(&RULE, skill, &["info: Typing `/review` runs the built-in command"]);
+    check_quiet(&RULE, "//- .opencode/commands/customize-opencode.md\nMine");
 }
 
 #[test]
