@@ -81,7 +81,7 @@ impl Home {
         let (from, harness, role) = (&source.document, to.harness(), to.role(source));
         let is_same = Syntax::of(from.facts().id) == Syntax::of(harness) && from.place.role == role;
         if is_same && from.workspace.misplacement(from.path).is_none() {
-            return Err(format!("it is a {} for {} already", role.noun(), from.facts().title));
+            return Err(format!("it is a {} for {} already", role.noun(), harness.facts().title));
         }
         let parts = name_parts(source, harness, role)?;
         let (top, folder, session, scope) = harness_folder(source, harness)?;

@@ -34,6 +34,11 @@ impl Document<'_> {
         own.into_iter().chain(further).collect()
     }
 
+    /// False if the configuration names targets, and not this one.
+    pub(crate) fn may_target(&self, target: Target) -> bool {
+        self.config().targets.is_empty() || self.config().targets.contains(&target)
+    }
+
     pub(crate) fn further_description_limit(&self) -> Option<DescriptionLimit> {
         const SPECIFIED: usize = 1024;
         let readers = || self.compared_readers().filter(|_| self.place.role == Role::Skill);

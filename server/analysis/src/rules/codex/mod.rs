@@ -5,8 +5,8 @@ mod nested_skill;
 mod unmentionable_name;
 
 use super::Group;
-use crate::Document;
 use crate::harness::HarnessId;
+use crate::{Document, Target};
 
 pub(super) static GROUP: Group = Group {
     title: "Codex",
@@ -16,8 +16,8 @@ pub(super) static GROUP: Group = Group {
 /// `None` unless Codex reads the file. Otherwise, whether the author surely means it to.
 fn is_meant_for_codex(doc: &Document<'_>) -> Option<bool> {
     if doc.facts().id == HarnessId::Codex {
-        return Some(true);
+        return doc.may_target(Target::Codex).then_some(true);
     }
-    let codex = doc.compared_readers().find(|reader| reader.target == HarnessId::Codex.into());
+    let codex = doc.compared_readers().find(|reader| reader.target == Target::Codex);
     codex.map(|reader| reader.is_loud())
 }

@@ -53,21 +53,18 @@ pub(super) struct Change {
 }
 
 impl Change {
-    /// `None` if `spans_for` finds nothing for any target.
+    /// The places where it happens for the target that has most, and all who share the first.
     pub fn find(doc: &Document<'_>, spans_for: impl Fn(&Reading) -> Vec<Span>) -> Option<Self> {
-        let mut change = Self { spans: Vec::new(), readers: Vec::new(), is_loud: false };
-        for reading in readings(doc) {
-            let spans = spans_for(reading);
-            if !spans.is_empty() {
-                change.is_loud |=
-                    reading.reader.is_loud() && reading.expansion != Expansion::Undocumented;
-                change.readers.push(reading.reader);
-                if change.spans.is_empty() {
-                    change.spans = spans;
-                }
-            }
-        }
-        (!change.spans.is_empty()).then_some(change)
+        let all: Vec<_> = readings(doc).iter().map(|it| (it, spans_for(it))).collect();
+        let spans = all.iter().map(|(_, spans)| spans).max_by_key(|spans| spans.len())?;
+        let first = spans.first()?;
+        let sharing = all.iter().filter(|(_, spans)| spans.contains(first)).map(|&(it, _)| it);
+        let is_loud = |it: &Reading| it.reader.is_loud() && it.expansion != Expansion::Undocumented;
+        Some(Self {
+            spans: spans.clone(),
+            readers: sharing.clone().map(|it| it.reader).collect(),
+            is_loud: sharing.into_iter().any(is_loud),
+        })
     }
 
     /// "Codex", or "OpenCode V2 and probably Cursor".

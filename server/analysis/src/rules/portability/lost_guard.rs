@@ -92,7 +92,7 @@ fn written_guard(doc: &Document<'_>) -> Option<(Span, &'static str)> {
     if let Some(line) = summary.guard_line {
         return Some((doc.lines().line(line), "This setting"));
     }
-    let has_policy = super::codex_itself(doc).is_some() && summary.identity.hidden_from_model;
+    let has_policy = super::is_codex_skill(doc) && summary.identity.hidden_from_model;
     has_policy.then(|| (doc.title_span(), "The policy in `agents/openai.yaml`"))
 }
 

@@ -12,7 +12,7 @@ use super::Group;
 use crate::Document;
 use crate::harness::HarnessId;
 use crate::place::Role;
-use crate::targets::Reader;
+use crate::targets::{Reader, Target};
 
 pub(super) static GROUP: Group = Group {
     title: "Portability",
@@ -25,10 +25,14 @@ pub(super) static GROUP: Group = Group {
     ],
 };
 
-/// Codex, in its own skills: Claude Code's syntax there has travelled just the same.
+/// Claude Code's syntax in such a file has travelled just the same, so these rules cover it.
+fn is_codex_skill(doc: &Document<'_>) -> bool {
+    doc.facts().id == HarnessId::Codex && doc.place.role == Role::Skill
+}
+
+/// Codex as a reader of its own skill.
 fn codex_itself(doc: &Document<'_>) -> Option<Reader> {
-    let is_own = doc.facts().id == HarnessId::Codex && doc.place.role == Role::Skill;
-    is_own.then(|| Reader::certain(HarnessId::Codex.into()))
+    (is_codex_skill(doc) && doc.may_target(Target::Codex)).then(|| Reader::certain(Target::Codex))
 }
 
 /// A skill in `.claude/skills/a` with this much after its name, for the given targets.

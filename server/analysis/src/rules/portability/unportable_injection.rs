@@ -52,7 +52,7 @@ fn runs_in(template: &Template, injection: &Injection) -> bool {
 }
 
 fn not_run(doc: &Document<'_>) -> Option<Finding> {
-    let is_codex = super::codex_itself(doc).is_some();
+    let is_codex = super::is_codex_skill(doc);
     let meant: Vec<_> = (doc.template().injections.iter())
         .filter(|it| it.is_live() || (is_codex && it.skipped == Some(Skipped::Unavailable)))
         .filter(|it| it.form == Form::Fence || !doc.markdown().is_in_code(it.bang()))
@@ -68,7 +68,7 @@ fn not_run(doc: &Document<'_>) -> Option<Finding> {
 }
 
 fn newly_run(doc: &Document<'_>) -> Option<Finding> {
-    let is_codex = super::codex_itself(doc).is_some();
+    let is_codex = super::is_codex_skill(doc);
     // In a Codex skill, the ones that it lists were written as injections.
     let is_new = |it: &&Injection| {
         let own = &doc.template().injections;

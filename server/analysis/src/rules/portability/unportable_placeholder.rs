@@ -47,7 +47,7 @@ fn check(doc: &Document<'_>, findings: &mut Vec<Finding>) {
     if readings(doc).is_empty() {
         return;
     }
-    let is_codex = super::codex_itself(doc).is_some();
+    let is_codex = super::is_codex_skill(doc);
     let is_meant =
         |it: &&Placeholder| it.is_live() || (is_codex && it.inert == Some(Inert::Unavailable));
     let (variables, arguments): (Vec<Placeholder>, Vec<Placeholder>) =
@@ -196,11 +196,11 @@ fn shifted(doc: &Document<'_>, arguments: &[Placeholder]) -> Option<Finding> {
         (_, None) => "not the first argument".to_owned(),
     };
     let message = format!(
-        "{} is {there} in {}: {} counts from `${own}`, and it from `${}`. Use `$ARGUMENTS`, or give it its own copy with `skill-lsp port`.",
+        "{} is {there} in {}, which counts from `${}`; {} counts from `${own}`. Use `$ARGUMENTS`, or make a copy with `skill-lsp port`.",
         code(first.span.text(doc.text)),
         change.whom(),
-        doc.facts().title,
         1 - own,
+        doc.facts().title,
     );
     Some(change.finding(doc, message).loud_if(has_hint(doc) || doc.place.role == Role::Command))
 }
@@ -275,6 +275,7 @@ mod tests {
 
     #[test]
     fn quiet_where_nothing_that_was_meant_changes() {
+        check_quiet(&RULE, &codex("Fix $ARGUMENTS.\n//- skill-lsp.toml\ntargets = ['opencode']"));
         check_quiet(&RULE, &codex("Fix $ARGUMENTS.\nUnless `$ARGUMENTS` was substituted, ask."));
         check_quiet(&RULE, &codex("Budget $2-4 a seat."));
         check_quiet(
