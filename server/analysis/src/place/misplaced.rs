@@ -51,7 +51,7 @@ impl Misplaced {
             Fault::NotInManifest => "the `commands` in the plugin's manifest replace `commands/`",
             Fault::NoCommands => "no harness reads commands from this folder",
             Fault::OldPrompt => {
-                "prompt files were never read from a project, and Codex dropped them in 0.117.0"
+                "it reads no prompt files from a project, and dropped them altogether in 0.117.0"
             }
         }
     }
@@ -80,11 +80,13 @@ pub(super) fn skill(
     depth: Depth,
 ) -> Option<Slot> {
     let (name, folder) = (name_of(path), path.parent()?);
-    let levels = parts_below(found_in, folder)?.len();
+    let folders = parts_below(found_in, folder)?;
+    let levels = folders.len();
     if name == SKILL_FILE && (levels == 1 || depth == Depth::Any) {
         return Some(Slot::new(Role::Skill, name_of(folder)));
     }
-    if is_in_a_skill(workspace, path, found_in) {
+    // Claude Code keeps the skills of an account in `synced/`.
+    if folders.first() == Some(&"synced") || is_in_a_skill(workspace, path, found_in) {
         return None;
     }
     let stem = markdown_stem(name)?;

@@ -119,56 +119,66 @@ fn linked(finding: Finding, entry: &Entry) -> Finding {
     )
 }
 
+/// The first three are never said of what a user types.
+const VERBS: [&str; 7] = ["invoke", "call", "load", "use", "run", "execute", "trigger"];
+const LEAD_INS: [&str; 8] = ["and", "then", "first", "next", "now", "finally", "always", "must"];
+const NOT_FOR_THE_MODEL: [&str; 14] = [
+    "user",
+    "users",
+    "they",
+    "suggest",
+    "recommend",
+    "tell",
+    "ask",
+    "offer",
+    "print",
+    "say",
+    "manually",
+    "not",
+    "never",
+    "don",
+];
+/// How many bytes of a line are read on each side of a name.
+const REACH: usize = 200;
+
 /// `Some` if the words around a reference tell the model to invoke it: `Some(true)` if plainly so.
 fn order_to_model(doc: &Document<'_>, reference: Reference) -> Option<bool> {
-    const VERBS: [&str; 7] = ["invoke", "call", "load", "use", "run", "execute", "trigger"];
-    const LEAD_INS: [&str; 8] =
-        ["and", "then", "first", "next", "now", "finally", "always", "must"];
-    const FOR_THE_USER: [&str; 14] = [
-        "user",
-        "users",
-        "they",
-        "suggest",
-        "recommend",
-        "tell",
-        "ask",
-        "offer",
-        "print",
-        "say",
-        "manually",
-        "not",
-        "never",
-        "don",
-    ];
-    const REACH: usize = 200;
     let (text, Span { start, end }) = (doc.text, reference.span);
-    let before = text[text.ceil_char_boundary(start.saturating_sub(REACH))..start]
-        .rsplit('\n')
-        .next()?
-        .to_lowercase();
-    let after = text[end..text.floor_char_boundary(end + REACH)].split('\n').next()?.to_lowercase();
-    let words = |text: &str| -> Vec<String> {
-        text.split(|c: char| !c.is_alphanumeric())
-            .filter(|word| !word.is_empty())
-            .map(str::to_owned)
-            .collect()
-    };
-    let is_for_user =
-        words(&before).iter().chain(&words(&after)).any(|word| FOR_THE_USER.contains(&&**word));
-    if start < doc.body().start || is_for_user || before.trim_start().starts_with(['>', '|']) {
+    let before =
+        text[text.ceil_char_boundary(start.saturating_sub(REACH))..start].rsplit('\n').next()?;
+    let after = text[end..text.floor_char_boundary(end + REACH)].split('\n').next()?;
+    let is_tool_call = reference.kind == Kind::Call && before.contains("Skill(");
+    let is_plain = is_tool_call
+        || is_among(imperative(before)?, &VERBS[..3])
+        || words(after).next() == Some("skill");
+    let is_aside = start < doc.body().start
+        || before.trim_start().starts_with(['>', '|'])
+        || (!is_tool_call && before.matches('"').count() % 2 == 1)
+        || words(before).chain(words(after)).any(|word| is_among(word, &NOT_FOR_THE_MODEL));
+    if is_aside {
         return None;
     }
-    if reference.kind == Kind::Call && before.contains("skill(") {
-        return Some(!doc.markdown().is_in_code_block(start));
+    if doc.markdown().is_in_code_block(start) {
+        is_tool_call.then_some(false)
+    } else {
+        Some(is_plain)
     }
-    let mut clause = words(before.rsplit(['.', ',', ':', ';', '—', ')']).next()?);
-    clause.pop_if(|word| word == "the" || word == "skill");
-    let verb = clause.pop().filter(|verb| VERBS.contains(&&**verb))?;
-    let is_order = clause.last().is_none_or(|word| LEAD_INS.contains(&&**word));
-    let is_quoted = before.matches('"').count() % 2 == 1;
-    let is_plain =
-        VERBS[..3].contains(&&*verb) || words(&after).first().is_some_and(|word| word == "skill");
-    (is_order && !is_quoted && !doc.markdown().is_in_code_block(start)).then_some(is_plain)
+}
+
+/// The verb, if `text` ends as "…, then run the" does.
+fn imperative(text: &str) -> Option<&str> {
+    let clause = text.rsplit(['.', ',', ':', ';', '—', ')']).next()?;
+    let mut backwards = words(clause).rev().skip_while(|word| is_among(word, &["the", "skill"]));
+    let verb = backwards.next().filter(|word| is_among(word, &VERBS))?;
+    backwards.next().is_none_or(|word| is_among(word, &LEAD_INS)).then_some(verb)
+}
+
+fn words(text: &str) -> impl DoubleEndedIterator<Item = &str> {
+    text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty())
+}
+
+fn is_among(word: &str, known: &[&str]) -> bool {
+    known.iter().any(|known| word.eq_ignore_ascii_case(known))
 }
 
 #[cfg(test)]

@@ -117,7 +117,7 @@ fn report(doc: &Document<'_>, misplaced: &Misplaced) -> Finding {
 }
 
 fn is_put_away(doc: &Document<'_>, misplaced: &Misplaced) -> bool {
-    const WORDS: [&str; 12] = [
+    const WORDS: [&str; 11] = [
         "archive",
         "backup",
         "deprecated",
@@ -127,7 +127,6 @@ fn is_put_away(doc: &Document<'_>, misplaced: &Misplaced) -> bool {
         "legacy",
         "old",
         "progress",
-        "synced",
         "template",
         "vendor",
     ];
@@ -242,6 +241,7 @@ mod tests {
             &RULE,
             "//- .claude/skills/a/SKILL.md\n//- .claude/skills/a/samples/b/SKILL.md\n",
         );
+        check_quiet(&RULE, "//- ~/.claude/skills/synced/a/SKILL.md\n");
         check_quiet(&RULE, "//- .claude/commands/a/SKILL.md\n//- .claude/commands/a/notes.md\n");
         check_quiet(&RULE, "//- .opencode/skills/web/a/SKILL.md\n---\nname: a\n---\n");
     }

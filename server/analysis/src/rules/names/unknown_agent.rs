@@ -72,7 +72,10 @@ fn check(doc: &Document<'_>, findings: &mut Vec<Finding>) {
     };
     let advice = match misnamed {
         Some(agent) => format!("Write {}.", code(&agent.name)),
-        None => format!("It knows {}.", known(catalog)),
+        None => {
+            let hint = guess.map(|guess| format!(" Did you mean {}?", code(guess)));
+            format!("It knows {}.{}", known(catalog), hint.unwrap_or_default())
+        }
     };
     let message =
         format!("No agent is called {}, so {} {outcome}. {advice}", code(name), doc.facts().title);

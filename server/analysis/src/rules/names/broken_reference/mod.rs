@@ -1,3 +1,6 @@
+#[cfg(test)]
+mod tests;
+
 use std::path::{Component, Path};
 
 use rustc_hash::FxHashSet;
@@ -5,7 +8,8 @@ use skill_lsp_syntax::markdown::CodeKind;
 use skill_lsp_syntax::{Edit, Span};
 
 use super::shown;
-use crate::place::{Role, Scope};
+use crate::files::{EntryKind, name_of, normalize};
+use crate::place::{Role, SKILL_FILE, Scope};
 use crate::references::{self, FileReference, Kind};
 use crate::rules::rule;
 use crate::wording::code;
@@ -38,7 +42,7 @@ rule! {
     ///
     /// ## Fix safety
     /// Correcting a link's letter case is safe. The other fixes are unsafe: a file starts to be
-    /// attached or run.
+    /// read, attached or run.
     ///
     /// ## Exceptions
     /// Links in code and comments are samples, and so are paths with placeholders. A missing file
@@ -129,11 +133,34 @@ fn missing(doc: &Document<'_>, file: &FileReference) -> Option<Finding> {
         Kind::Link => is_dead_link(doc, file)?,
         _ => is_dead_path(doc, file)?,
     };
-    let path = shown(doc, &file.path);
+    let (span, moved) = (file.reference.span, elsewhere_in_skill(doc, file));
+    let advice = moved.as_ref().map_or("Correct the path, or add the file.".into(), |moved| {
+        format!("Did you mean {}?", code(moved))
+    });
     let message = format!(
-        "{path} does not exist, so the model cannot read or run it. Correct the path, or add the file."
+        "{} does not exist, so the model cannot read or run it. {advice}",
+        shown(doc, &file.path)
     );
-    Some(Finding::new(file.reference.span, message).loud_if(is_certain))
+    let fix = moved.map(|moved| {
+        Fix::unsafe_(format!("Change to {}", code(&moved)), [Edit::replace(span, moved)])
+    });
+    Some(Finding::new(span, message).loud_if(is_certain).fix(fix))
+}
+
+/// The path of the skill's only file of that name, beside `SKILL.md` or one folder down.
+fn elsewhere_in_skill(doc: &Document<'_>, file: &FileReference) -> Option<String> {
+    let (files, name) = (doc.workspace.files(), name_of(&file.path));
+    let starts_in_skill =
+        normalize(&doc.folder().join(file.reference.span.text(doc.text))) == file.path;
+    if doc.place.role != Role::Skill || !starts_in_skill || name == SKILL_FILE {
+        return None;
+    }
+    let entries = files.list(doc.folder());
+    let folders = entries.iter().filter(|entry| entry.kind == EntryKind::Folder);
+    let paths = folders.map(|folder| format!("{}/{name}", folder.name)).chain([name.to_owned()]);
+    let mut found =
+        paths.filter(|path| !path.contains(' ') && files.is_file(&doc.folder().join(path)));
+    found.next().filter(|_| found.next().is_none())
 }
 
 /// `None` where the link is probably fine, and `Some(false)` where it may be.
@@ -210,58 +237,4 @@ fn attachment(doc: &Document<'_>, file: &FileReference) -> Option<Finding> {
     );
     (is_file_name && doc.place.scope == Scope::Project)
         .then(|| Finding::new(span, message).loud_if(false))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::RULE;
-    use crate::fixture::{check, check_fix, check_quiet};
-
-    fn skill(body: &str) -> String {
-        format!(
-            "//- .claude/skills/a/SKILL.md\n{body}\n//- .claude/skills/a/docs/fields.md\n//- top.md\n"
-        )
-    }
-
-    #[test]
-    fn reports_each_missing_file_once() {
-        check(
-            &RULE,
-            &skill("[a](«references/api.md»#x) [b](references/api.md)"),
-            &["warning: `.claude/skills/a/references/api.md` does not exist"],
-        );
-        check(&RULE, &skill("Run `${CLAUDE_SKILL_DIR}/«run.sh»`."), &["warning: does not exist"]);
-        check(
-            &RULE,
-            &skill("[out](«build/report.html») and @«gone.md»"),
-            &["info: does not exist", "info: attaches nothing"],
-        );
-    }
-
-    #[test]
-    fn fix_corrects_the_letter_case() {
-        check_fix(&RULE, &skill("[a](./Docs/FIELDS.md#x)"), &skill("[a](./docs/fields.md#x)"));
-        check_fix(&RULE, &skill("See @TOP.md."), &skill("See @top.md."));
-    }
-
-    #[test]
-    fn fix_attaches_from_the_skills_folder() {
-        check_fix(
-            &RULE,
-            &skill("@./docs/fields.md"),
-            &skill("@${CLAUDE_SKILL_DIR}/docs/fields.md"),
-        );
-    }
-
-    #[test]
-    fn quiet_for_samples_and_other_uses_of_the_signs() {
-        for body in [
-            "```md\n[a](references/a.md)\n```\n`[b](b.md)` <!-- [c](c.md) -->",
-            "[a](https://example.org/a.md) [b](#top) [c](references/{topic}.md) [d](path/to/x.md) [e](URL)",
-            "Install @types/node, ask @alice, use @pytest.fixture, or mail a@b.md.",
-            "[a](top.md) [b](docs/fields.md) [c](docs/) @top.md",
-        ] {
-            check_quiet(&RULE, &skill(body));
-        }
-    }
 }
