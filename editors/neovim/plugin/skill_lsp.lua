@@ -19,9 +19,8 @@ vim.api.nvim_create_autocmd('LspAttach', {
   group = group,
   callback = function(event)
     local client = vim.lsp.get_client_by_id(event.data.client_id)
-    if client and client.name == 'skill_lsp' and vim.g.skill_lsp_decorations ~= false then
-      vim.lsp.inlay_hint.enable(true, { bufnr = event.buf })
-      vim.lsp.codelens.enable(true, { bufnr = event.buf })
+    if client and client.name == 'skill_lsp' then
+      require('skill_lsp.decorations').enable(event.buf)
     end
   end,
 })

@@ -150,7 +150,7 @@ end)
 
 step('a template in opencode.json is checked', function()
   user.open('web/opencode.json')
-  expect(user.diagnostics, '5:37 argument-')
+  expect(user.diagnostics, '5:37 claude-only-syntax')
 end)
 
 step('the picker marks what is shadowed, and opens a skill', function()
@@ -183,6 +183,16 @@ step('a new skill, not yet saved, gets completion, hints and a preview', functio
     return vim.inspect(vim.lsp.inlay_hint.get({ bufnr = 0 }))
   end, 'person')
   expect(preview, '- greet: Greet someone')
+end)
+
+step('a server that is killed is reported, and `:edit` starts another', function()
+  local pid = vim.iter(vim.api.nvim_get_proc_children(vim.fn.getpid())):find(function(child)
+    return vim.api.nvim_get_proc(child).name == 'skill-lsp'
+  end)
+  vim.uv.kill(pid, 'sigkill')
+  expect(notified, 'the server stopped')
+  user.open('.claude/commands/standup.md')
+  expect(user.diagnostics, 'shadowed-name')
 end)
 
 step('closing the preview leaves one window', function()

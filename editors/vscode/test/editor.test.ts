@@ -29,9 +29,8 @@ async function previewShows(selector: string, text: string | RegExp): Promise<vo
   await code.preview.locator(selector, { hasText: text }).first().waitFor();
 }
 
-function useServer(path: string): void {
-  const settings = JSON.stringify({ "skill-lsp.server.path": path });
-  write(join(profile, "Machine/settings.json"), settings);
+function configure(settings: object): void {
+  write(join(profile, "Machine/settings.json"), JSON.stringify(settings));
 }
 
 before(async () => {
@@ -47,6 +46,8 @@ after(() => code.stop());
 
 step("the tree marks what is shadowed, and opens a skill", async () => {
   await code.page.locator(".pane-header", { hasText: "Skills and Commands" }).click();
+  // Rows that do not fit are not in the page, so make room.
+  await code.page.locator(".pane-header .title", { hasText: "my project" }).click();
   await code.tree
     .getByRole("treeitem")
     .filter({ hasText: /standup.*shadowed/ })
@@ -55,7 +56,7 @@ step("the tree marks what is shadowed, and opens a skill", async () => {
     .getByText(/\d+ of \d+ characters/)
     .first()
     .waitFor();
-  await code.tree.getByText("/triage").click();
+  await code.tree.getByText("/triage").first().click();
   await code.line("name: triage").waitFor();
 });
 
@@ -138,7 +139,13 @@ step("the preview shows an abort, switches harness, and keeps HTML as text", asy
 step("a template in opencode.json is checked", async () => {
   await code.open("web/opencode.json");
   await code.goTo(5, 38);
-  await code.hover(/skill-lsp\(argument-/);
+  await code.hover("claude-only-syntax");
+});
+
+step("a change of settings reaches the server", async () => {
+  await code.squiggles.first().waitFor();
+  configure({ "skill-lsp.rules": { "claude-only-syntax": "off" } });
+  await code.squiggles.first().waitFor({ state: "detached" });
 });
 
 step("renaming a skill moves its folder and updates references", async () => {
@@ -148,7 +155,11 @@ step("renaming a skill moves its folder and updates references", async () => {
   await code.until(field, () => code.press("Escape", "F2"));
   await field.fill("diagnose");
   await code.press("Enter");
-  await code.tree.getByText("/diagnose").waitFor();
+  await code.tree.getByText("/diagnose").first().waitFor();
+  await code.tree
+    .getByRole("treeitem", { name: "triage/SKILL.md" })
+    .first()
+    .waitFor({ state: "detached" });
   await eventually(() => {
     assert.match(read(join(project, ".claude/skills/diagnose/SKILL.md")), /^name: diagnose$/m);
     assert.match(read(join(project, ".claude/skills/standup/SKILL.md")), /`\/diagnose`/);
@@ -183,11 +194,11 @@ step("a new skill is written from an empty file", async () => {
 });
 
 step("a missing or crashing server says what to do", async () => {
-  useServer(join(sandbox, "missing"));
+  configure({ "skill-lsp.server.path": join(sandbox, "missing") });
   await code.notification("set skill-lsp.server.path").waitFor();
 
   const crashing = join(sandbox, "crashing.sh");
   write(crashing, '#!/bin/sh\n[ "$1" = --version ]\n', 0o755);
-  useServer(crashing);
+  configure({ "skill-lsp.server.path": crashing });
   await code.notification("keeps stopping").waitFor();
 });

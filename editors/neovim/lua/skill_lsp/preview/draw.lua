@@ -15,14 +15,6 @@ local MARKS = {
   added = 'SkillLspAdded',
 }
 
-local DEFAULT_LINKS = {
-  SkillLspArgument = 'DiffText',
-  SkillLspVariable = 'DiffChange',
-  SkillLspCommand = 'Special',
-  SkillLspOutput = 'DiffAdd',
-  SkillLspAdded = 'Comment',
-}
-
 local PERMISSIONS =
   { allowed = 'DiagnosticOk', refused = 'DiagnosticError', unknown = 'DiagnosticWarn' }
 
@@ -122,9 +114,6 @@ end
 ---@param buffer integer
 ---@param preview skill_lsp.Preview
 function M.preview(buffer, preview)
-  for group, link in pairs(DEFAULT_LINKS) do
-    vim.api.nvim_set_hl(0, group, { link = link, default = true })
-  end
   local chunks = {}
   for _, section in ipairs({ header, prompt, commands, attached, listing }) do
     vim.list_extend(chunks, section(preview))
