@@ -91,6 +91,11 @@ pub trait Harness: Sync {
     /// Whether an injected command, after substitution, may run.
     fn verdict(&self, document: &Document<'_>, command: &str) -> Verdict;
 
+    /// What the model gets in place of an injected command's empty output.
+    fn empty_output_notice(&self) -> Option<&'static str> {
+        None
+    }
+
     /// Whether `command` exiting with `status` aborts the invocation.
     fn aborts_on_exit(&self, _command: &str, _status: i32) -> bool {
         false

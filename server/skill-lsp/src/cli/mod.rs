@@ -1,5 +1,6 @@
 //! The command line.
 
+mod audit;
 mod check;
 mod context;
 mod explain;
@@ -44,6 +45,8 @@ enum Command {
     List(list::Args),
     /// Rewrite a command or skill for another harness
     Port(port::Args),
+    /// List every shell command that the files would run, and what lets it run
+    Audit(audit::Args),
     /// Show a rule's page, or list the rules
     Explain(explain::Args),
     /// Run the language server over standard input and output
@@ -67,6 +70,7 @@ pub fn run() -> Result<ExitCode> {
         Command::Render(args) => render::run(&args, &context()?),
         Command::List(args) => list::run(&args, &context()?),
         Command::Port(args) => port::run(&args, &context()?),
+        Command::Audit(args) => audit::run(&args, &context()?),
         Command::Explain(args) => explain::run(&args),
         Command::Server => crate::lsp::run(cli.folders.environment()?),
         Command::Completions { shell } => {

@@ -2,9 +2,11 @@
 
 #![cfg(unix)]
 
+mod audit;
 mod list;
 mod port;
 mod replay;
+mod run_shell;
 mod sandbox;
 mod targets;
 mod walk;

@@ -7,7 +7,7 @@ use skill_lsp_syntax::template::{Form, Injection, Skipped, claude_injections};
 use skill_lsp_syntax::{Span, js};
 
 use super::settings::Settings;
-use super::{exit, permission};
+use super::{exit, launch, permission};
 use crate::harness::Permission;
 use crate::render::{
     AbortReason, Command, MarkKind, Outcome, Output, Prompt, Rendering, Shell, Splice, stand_in,
@@ -114,7 +114,9 @@ fn replacements(
     }
     let (handed_over, permitted): (Vec<_>, Vec<_>) =
         commands.iter().partition(|command| is_refused(command));
-    let permitted: Vec<_> = permitted.iter().map(|command| command.text.as_str()).collect();
+    let scripts: Vec<_> =
+        permitted.iter().map(|command| launch::script(document, &command.text)).collect();
+    let permitted: Vec<_> = scripts.iter().map(String::as_str).collect();
     let mut outputs = shell
         .map(|shell| shell.run(&permitted, &document.place.session.cwd, true))
         .unwrap_or_default()
@@ -137,10 +139,7 @@ fn replacements(
                 format!("Shell command failed for pattern \"{}\": {detail}", pattern(index));
             return Err(Outcome::Aborted { reason: AbortReason::Exit, message });
         }
-        Ok((
-            if shown.is_empty() { "(Bash completed with no output)".to_owned() } else { shown },
-            MarkKind::Output,
-        ))
+        Ok((if shown.is_empty() { launch::NO_OUTPUT.to_owned() } else { shown }, MarkKind::Output))
     });
     Ok((preamble(&handed_over), replacements.collect::<Result<_, _>>()?))
 }

@@ -7,6 +7,7 @@ pub(crate) mod exit;
 pub(crate) mod fields;
 pub(crate) mod frontmatter;
 mod injections;
+mod launch;
 pub(crate) mod listing;
 pub(crate) mod permission;
 pub(crate) mod plugins;
@@ -65,6 +66,10 @@ impl Harness for ClaudeCode {
 
     fn verdict(&self, document: &Document<'_>, command: &str) -> Verdict {
         permission::verdict(document, command)
+    }
+
+    fn empty_output_notice(&self) -> Option<&'static str> {
+        Some(launch::NO_OUTPUT)
     }
 
     fn aborts_on_exit(&self, command: &str, status: i32) -> bool {

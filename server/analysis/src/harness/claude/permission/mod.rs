@@ -21,12 +21,13 @@ use skill_lsp_syntax::shell::{self, Command, Construct, ExpansionKind, Script, W
 use tool_rule::CommandPattern;
 pub(crate) use verdict::{aborts_in_auto_mode, verdict};
 
+use super::launch::SESSION_ID;
 use super::settings::Mode;
 use crate::Document;
 use crate::place::Scope;
 
 /// Something that keeps a command from running.
-#[derive(Debug)]
+#[derive(Debug, PartialEq)]
 pub(crate) enum Obstacle {
     ControlCharacter(char),
     /// A deny rule, described.
@@ -81,6 +82,11 @@ pub(crate) fn obstacles(
     run(document, command, assumed, |outcome| outcome.err().unwrap_or_default())
 }
 
+/// `text` with the variables replaced, as they are in a command before it is checked.
+pub(crate) fn with_variables(document: &Document<'_>, text: &str) -> String {
+    if text.contains("${") { super::variables::substitute(document, text) } else { text.to_owned() }
+}
+
 /// The `Bash` rules in the frontmatter.
 pub(crate) fn granted<'d>(
     document: &'d Document<'_>,
@@ -98,6 +104,8 @@ fn run<T>(
     read: impl FnOnce(Outcome<'_>) -> T,
 ) -> T {
     let extra: Vec<_> = Rule::granted(document, assumed.granted).collect();
+    // The stand-in would be taken for redirections. This has its length.
+    let text = &text.replace(SESSION_ID, "_session-id_");
     let (policy, script) = (Policy::of(document), shell::parse(text));
     read(Check { document, policy, assumed, extra: &extra, text, script: &script }.outcome())
 }

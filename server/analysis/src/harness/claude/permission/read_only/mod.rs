@@ -191,7 +191,10 @@ fn operands<'v>(table: &options::Table, arguments: &[&'v str]) -> Option<Vec<&'v
                 break;
             }
         } else if listed(table.valued, option) {
-            let value = attached.or_else(|| rest.next()).filter(|value| !value.starts_with('-'))?;
+            let may_descend = option == "--sort" && attached.is_some();
+            let value = attached
+                .or_else(|| rest.next())
+                .filter(|value| may_descend || !value.starts_with('-'))?;
             fits_option(table.command, option, value).then_some(())?;
         } else if argument.starts_with("--") {
             is_switch(argument).then_some(())?;
