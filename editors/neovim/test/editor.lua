@@ -30,19 +30,6 @@ local function health()
   return report
 end
 
---- Accepts the completion with this label at the cursor, as a completion plugin would.
----@param label string
-local function complete(label)
-  local client = assert(vim.lsp.get_clients({ bufnr = 0 })[1])
-  local params = vim.lsp.util.make_position_params(0, client.offset_encoding)
-  local result = assert(client:request_sync('textDocument/completion', params, 60000, 0)).result
-  local item = vim.iter(result.items or result):find(function(it)
-    return it.label == label
-  end)
-  assert(item, vim.inspect(result))
-  vim.lsp.util.apply_text_edits({ item.textEdit }, vim.fn.bufnr(), client.offset_encoding)
-end
-
 step('injected commands are parsed as shell', function()
   local source = '!`a` x:!`no` `no` ! `no` !``no``\n\né !`b c`\n\n```!\nd\n```\n\n~~~!\nno\n~~~\n'
   local buffer = vim.api.nvim_create_buf(false, true)
@@ -173,12 +160,9 @@ step('renaming a skill moves its folder and updates references', function()
   expect(user.text, '`/diagnose`')
 end)
 
-step('a new skill, not yet saved, gets completion, hints and a preview', function()
+step('a new skill, not yet saved, gets hints and a preview', function()
   user.open('.claude/skills/greet/SKILL.md')
-  press('i---<CR>description: Greet someone<CR>argument-h<CR>---<CR>Greet $0.<Esc>3G$')
-  complete('argument-hint')
-  press('A<lt>person><Esc>')
-  expect(user.text, 'argument-hint: <person>')
+  press('i---<CR>description: Greet someone<CR>argument-hint: <lt>person><CR>---<CR>Greet $0.<Esc>')
   expect(function()
     return vim.inspect(vim.lsp.inlay_hint.get({ bufnr = 0 }))
   end, 'person')

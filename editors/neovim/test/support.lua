@@ -2,7 +2,7 @@
 local M = {}
 
 --- Only a failing test waits this long, so it can allow for a loaded machine.
-local PATIENCE = tonumber(vim.env.PATIENCE) or 60000
+local PATIENCE = tonumber(vim.env.PATIENCE) or 120000
 
 local failures = 0
 

@@ -1,4 +1,4 @@
-import type { LogOutputChannel } from "vscode";
+import { type LogOutputChannel, workspace } from "vscode";
 import * as lsp from "vscode-languageclient/node";
 
 /** The server tells skills from other files by their path, whatever their language. */
@@ -20,12 +20,25 @@ const SUGGEST_AGAIN: lsp.StaticFeature = {
   clear: () => undefined,
 };
 
+/** Only what the user has set, since even an empty default would beat skill-lsp.toml. */
+function chosenSettings(): Record<string, unknown> {
+  const settings = workspace.getConfiguration("skill-lsp");
+  const keys = Object.keys(workspace.getConfiguration().get<object>("skill-lsp", {}));
+  const isChosen = (key: string): boolean => {
+    const layers = settings.inspect(key);
+    return (layers?.workspaceValue ?? layers?.globalValue) !== undefined;
+  };
+  const chosen = keys.filter((key) => key !== "server" && isChosen(key));
+  return Object.fromEntries(chosen.map((key) => [key, settings.get(key)]));
+}
+
 /** One run of the server. Failures go to the log and to `onCrash`, never to the user. */
 export class Client extends lsp.LanguageClient {
   constructor(executable: lsp.Executable, log: LogOutputChannel, onCrash: () => void) {
     super("skill-lsp", "skill-lsp", executable, {
       documentSelector: DOCUMENTS,
       outputChannel: log,
+      middleware: { workspace: { configuration: ({ items }) => items.map(chosenSettings) } },
       initializationFailedHandler: () => false,
       errorHandler: {
         error: () => ({ action: lsp.ErrorAction.Continue }),

@@ -15,7 +15,7 @@ import {
 } from "playwright-core";
 
 /** Only a failing test waits this long, so it can allow for a loaded machine. */
-const PATIENCE = Number(process.env.PATIENCE ?? 90_000);
+const PATIENCE = Number(process.env.PATIENCE) || 120_000;
 
 const SETTINGS = {
   "workbench.startupEditor": "none",

@@ -1,10 +1,10 @@
-//! Changes that mend no fault: naming the arguments, and choosing who may invoke.
+//! Changes that mend no fault: naming the arguments, choosing who may invoke, and porting.
 
 use skill_lsp_syntax::{Edit, Span, line_around};
 
 use super::fields;
 use super::standing::Standing;
-use crate::{Document, Fix, SourceFile};
+use crate::{Document, Fix, SourceFile, port};
 
 const MANUAL: &str = "disable-model-invocation";
 const TYPED: &str = "user-invocable";
@@ -23,6 +23,10 @@ pub fn refactors(file: &SourceFile<'_>, range: Span, asked: bool) -> Vec<Fix> {
     }
     if is_at_top && document.summary().identity.rejected.is_none() {
         fixes.extend(invokers(&document));
+    }
+    // A port reads the supporting files, which is too much for every move of the cursor.
+    if asked {
+        fixes.extend(port::ports(&document));
     }
     let in_file = |fix: Fix| {
         let edits = fix.edits.into_iter().map(|edit| document.file_edit(edit));

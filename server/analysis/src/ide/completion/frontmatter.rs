@@ -8,6 +8,9 @@ use crate::harness::{FieldSpec, Invoker, Values};
 use crate::ide::fields;
 use crate::place::Role;
 
+/// Finding a command's rules tries each on the model, which a keystroke cannot do without end.
+const MOST_INJECTIONS: usize = 50;
+
 pub(super) fn complete(cursor: Cursor<'_>) -> Vec<Completion> {
     let document = cursor.document;
     let (lead, typed) = cursor.word(|c| c.is_alphanumeric() || "-_".contains(c));
@@ -96,14 +99,13 @@ fn rules(cursor: Cursor<'_>, spec: &FieldSpec, tools: &[&str]) -> Vec<Completion
     needed.chain(tools.iter().filter(|_| open.is_none()).map(|tool| value(tool))).collect()
 }
 
-/// A rule for each injected command, unless the file has it already.
+/// The rules that the injected commands lack, each with the first command that needs it.
 fn needed_rules<'d>(document: &Document<'d>) -> Vec<(String, &'d str)> {
-    let header = &document.text[..document.body().start];
     let mut rules: Vec<(String, &str)> = Vec::new();
-    for injection in document.template().live_injections().take(50) {
+    for injection in document.template().live_injections().take(MOST_INJECTIONS) {
         let command = injection.command.text(document.text);
-        for rule in [format!("Bash({command})")] {
-            if !header.contains(&rule) && rules.iter().all(|(known, _)| *known != rule) {
+        for rule in document.missing_rules(injection) {
+            if rules.iter().all(|(known, _)| *known != rule) {
                 rules.push((rule, command));
             }
         }

@@ -81,6 +81,21 @@ fn rules_come_from_the_injections() {
 }
 
 #[test]
+fn a_rule_is_offered_only_if_it_is_needed_and_works() {
+    let rules = |body: &str| {
+        let mut offered = labels(&format!("---\nallowed-tools: ‸\n---\n{body}"));
+        offered.retain(|label| label.contains('('));
+        offered
+    };
+    assert_eq!(
+        rules("!`npm test && make lint` !`make lint`"),
+        ["Bash(npm test)", "Bash(make lint)"]
+    );
+    assert_eq!(rules("!`npm run $0`"), ["Bash(npm run *)"]);
+    assert_eq!(rules("!`git status`"), [""; 0]);
+}
+
+#[test]
 fn a_subagent_is_offered_the_skills_that_it_can_load() {
     let source = "//- .claude/agents/a.md\n---\nname: a\nskills:\n  - ‸\n---\n\
         //- .claude/skills/lint/SKILL.md\nLint\n\

@@ -1,6 +1,6 @@
 use serde_json::{Value, json};
 
-use super::{FIX, SHIP, at, each, open, open_with};
+use super::{FIX, SHIP, ask_at_cursor, at, each, open, open_with};
 use crate::client::range;
 
 fn item(items: Value, label: &str) -> Value {
@@ -40,4 +40,32 @@ fn the_skeleton_has_tab_stops_only_for_a_client_that_takes_them() {
     };
     assert!(text(open(&[(FIX, "")])).contains("description: ${1:What it does"));
     assert!(text(open_with(&[(FIX, "")], json!({}))).contains("description: What it does"));
+}
+
+#[test]
+fn each_place_has_its_own_completions() {
+    const OPENCODE: &str = ".opencode/commands/a.md";
+    for (path, text, offered, withheld) in [
+        (SHIP, "---\n‸\n---\n", "paths", "subtask"),
+        (OPENCODE, "---\n‸\n---\n", "subtask", "allowed-tools"),
+        (SHIP, "---\nmodel: ‸\n---\n", "opus", "high"),
+        (SHIP, "---\nagent: ‸\n---\n", "checker", "opus"),
+        (SHIP, "---\nallowed-tools: ‸\n---\n", "Read", "checker"),
+        (SHIP, "---\nallowed-tools: Bash(‸\n---\n!`npm test`", "Bash(npm test)", "Read"),
+        (SHIP, "---\narguments: [env]\n---\n$‸", "$env", "/ship"),
+        (OPENCODE, "$‸", "$1", "$0"),
+        (SHIP, "${‸", "${CLAUDE_SKILL_DIR}", "${CLAUDE_PLUGIN_ROOT}"),
+        (SHIP, "${CLAUDE_SKILL_DIR}/‸", "notes.md", "README.md"),
+        (SHIP, "See @‸", "README.md", "$0"),
+    ] {
+        let files = [
+            (path, text),
+            (".claude/agents/a.md", "---\nname: checker\ndescription: A\n---\n"),
+            (".claude/skills/ship/notes.md", ""),
+            ("README.md", ""),
+        ];
+        let labels = each(&ask_at_cursor("completion", &files, json!({})).1, "label");
+        let has = |label: &str| labels.as_array().unwrap().contains(&label.into());
+        assert!(has(offered) && !has(withheld), "{text}: {labels}");
+    }
 }

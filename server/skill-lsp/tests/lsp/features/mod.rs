@@ -6,9 +6,11 @@ mod hover;
 mod navigation;
 mod preview;
 mod project;
+mod refactors;
 mod rename;
 
 use serde_json::{Value, json};
+use skill_lsp_syntax::{Edit, Span};
 
 use crate::client::Editor;
 
@@ -24,6 +26,34 @@ fn open_with(files: &[(&str, &str)], capabilities: Value) -> Editor {
     let mut editor = Editor::start_with(files, json!({"capabilities": capabilities}));
     editor.open(files[0].0);
     editor
+}
+
+/// Asks `textDocument/{method}` at the `‸` in the first of the files, once they are indexed.
+#[track_caller]
+fn ask_at_cursor(method: &str, files: &[(&str, &str)], more: Value) -> (Editor, Value) {
+    let (path, marked) = files[0];
+    let (before, after) = marked.split_once('‸').unwrap();
+    let text = [before, after].concat();
+    let mut editor = open(&[&[(path, text.as_str())], &files[1..]].concat());
+    editor.settle();
+    let column = before.rsplit('\n').next().unwrap().encode_utf16().count();
+    let mut params = editor.about(path, more);
+    params["position"] = json!({"line": before.matches('\n').count(), "character": column});
+    let answer = editor.request(&format!("textDocument/{method}"), params);
+    (editor, answer)
+}
+
+/// ASCII `text` after the protocol's text edits.
+fn edited(text: &str, edits: &Value) -> String {
+    let offset = |position: &Value| {
+        let lines = text.split_inclusive('\n').take(position["line"].as_u64().unwrap() as usize);
+        lines.map(str::len).sum::<usize>() + position["character"].as_u64().unwrap() as usize
+    };
+    let edits = edits.as_array().unwrap().iter().map(|edit| {
+        let span = Span::new(offset(&edit["range"]["start"]), offset(&edit["range"]["end"]));
+        Edit::replace(span, edit["newText"].as_str().unwrap())
+    });
+    Edit::apply_all(text, &edits.collect::<Vec<_>>())
 }
 
 impl Editor {

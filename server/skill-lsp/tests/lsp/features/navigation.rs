@@ -1,6 +1,6 @@
 use serde_json::json;
 
-use super::{FIX, SHIP, at, each, open, open_with};
+use super::{FIX, SHIP, ask_at_cursor, at, each, open, open_with};
 use crate::client::range;
 
 const FILES: &[(&str, &str)] = &[
@@ -49,4 +49,31 @@ fn workspace_symbols_find_files_that_are_not_open() {
     let symbols = editor.request("workspace/symbol", json!({"query": "shp"}));
     assert_eq!(each(&symbols, "name"), json!(["/ship"]));
     assert_eq!(symbols[0]["location"]["uri"], editor.uri(SHIP));
+}
+
+#[test]
+fn each_kind_of_name_leads_to_its_definition_and_back() {
+    const AGENT: &str = ".claude/agents/checker.md";
+    const LINT: &str = ".agents/skills/lint/SKILL.md";
+    const NOTES: &str = ".claude/skills/ship/notes.md";
+    let others = [
+        (SHIP, "---\nname: ship\n---\n"),
+        (AGENT, "---\nname: checker\ndescription: A\n---\n"),
+        (LINT, "---\nname: lint\ndescription: A\n---\n"),
+        (NOTES, ""),
+    ];
+    for (path, text, home) in [
+        (FIX, "---\narguments: [pr]\n---\n$p‸r", FIX),
+        (FIX, "---\ncontext: fork\nagent: che‸cker\n---\n", AGENT),
+        (FIX, "[a](../skills/ship/no‸tes.md)", NOTES),
+        (".claude/agents/b.md", "---\nname: b\ndescription: B\nskills: [sh‸ip]\n---\n", SHIP),
+        (".agents/skills/b/SKILL.md", "---\nname: b\ndescription: B\n---\nUse $li‸nt", LINT),
+    ] {
+        let files = [&[(path, text)], &others[..]].concat();
+        let (editor, definition) = ask_at_cursor("definition", &files, json!({}));
+        assert_eq!(definition["uri"], editor.uri(home), "{text}");
+        let uses = json!({"context": {"includeDeclaration": false}});
+        let (editor, references) = ask_at_cursor("references", &files, uses);
+        assert_eq!(each(&references, "uri"), json!([editor.uri(path)]), "{text}");
+    }
 }

@@ -1,6 +1,6 @@
 use serde_json::{Value, json};
 
-use super::{FIX, SHIP, at, each, open, open_with};
+use super::{FIX, SHIP, ask_at_cursor, at, each, edited, open, open_with};
 use crate::client::range;
 
 const SETTINGS: &str = ".claude/settings.json";
@@ -73,14 +73,20 @@ fn a_link_is_not_left_dangling() {
 }
 
 #[test]
-fn refactors_are_code_actions() {
-    let mut editor = open(&[(FIX, "---\nargument-hint: <issue>\n---\nFix $0")]);
-    let context = json!({"diagnostics": [], "only": ["refactor"]});
-    let actions =
-        editor.ask("codeAction", FIX, json!({"range": range((3, 4), (3, 4)), "context": context}));
-    let titles = each(&actions, "title").to_string();
-    for words in ["Name the arguments", "only the user", "only the model", "Port to OpenCode"] {
-        assert!(titles.contains(words), "{titles}");
-    }
-    assert_eq!(actions[0]["kind"], "refactor.rewrite");
+fn a_command_moves_and_paths_and_urls_stay() {
+    const BIN: &str = ".claude/commands/bin.md";
+    let text = "Run /bin, not /usr/bin, /bin/sh or https://example.com/bin";
+    let files = [(FIX, &*text.replacen("/bin", "/b‸in", 1)), (BIN, "Empty the bin")];
+    let (editor, edit) = ask_at_cursor("rename", &files, json!({"newName": "tidy"}));
+    let changes = &edit["documentChanges"];
+    assert_eq!(edited(text, &changes[0]["edits"]), text.replacen("/bin", "/tidy", 1));
+    let (from, onto) = (editor.uri(BIN), editor.uri(".claude/commands/tidy.md"));
+    assert_eq!(changes[1], json!({"kind": "rename", "oldUri": from, "newUri": onto}));
+}
+
+#[test]
+fn a_name_that_would_not_load_is_refused() {
+    let mut editor = open(FILES);
+    let refusal = editor.try_request("textDocument/rename", editor.about(SHIP, to("synced", 1, 7)));
+    assert!(refusal.unwrap_err()["message"].as_str().unwrap().contains("would not work"));
 }
