@@ -140,6 +140,29 @@ step('a template in opencode.json is checked', function()
   expect(user.diagnostics, '5:37 claude-only-syntax')
 end)
 
+step("the editor's settings reach the server", function()
+  local client = assert(vim.lsp.get_clients({ bufnr = 0 })[1])
+  ---@param rules table
+  local function configure(rules)
+    client.settings = { ['skill-lsp'] = { rules = rules } }
+    client:notify('workspace/didChangeConfiguration', { settings = client.settings })
+  end
+  configure({ ['claude-only-syntax'] = 'off' })
+  expect(user.diagnostics, 'claude-only-syntax', 'absent')
+  configure(vim.empty_dict())
+  expect(user.diagnostics, 'claude-only-syntax')
+end)
+
+step('skill-lsp.toml is checked, and counts before it is saved', function()
+  user.open('skill-lsp.toml')
+  press('irules.claude-only-syntax = "of"<Esc>')
+  expect(user.diagnostics, '1:')
+  press('if<Esc>')
+  expect(user.diagnostics, '1:', 'absent')
+  vim.cmd.buffer('opencode.json')
+  expect(user.diagnostics, 'claude-only-syntax', 'absent')
+end)
+
 step('the picker marks what is shadowed, and opens a skill', function()
   user.open('.claude/commands/failures.md')
   local offered = user.will_choose('/triage')

@@ -19,8 +19,10 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     vscode.commands.registerCommand("skill-lsp.askArguments", () => askArguments(server)),
     vscode.commands.registerCommand("skill-lsp.restart", () => server.restart()),
     vscode.workspace.onDidChangeConfiguration((change) => server.settingsChanged(change)),
+    vscode.window.onDidChangeActiveTextEditor(() => offerSkeleton(server)),
   );
   await server.restart();
+  void offerSkeleton(server);
 }
 
 export async function deactivate(): Promise<void> {
@@ -39,6 +41,18 @@ async function showPreview(
   if (!document) return;
   const editor = vscode.window.visibleTextEditors.find((it) => it.document === document);
   pane.show(document, Position.is(at) ? at : editor?.selection.active);
+}
+
+/** VS Code suggests nothing in Markdown unasked, so nobody would find the skeleton. */
+async function offerSkeleton(server: Server): Promise<void> {
+  const editor = vscode.window.activeTextEditor;
+  const isStillEmpty = (): boolean =>
+    editor === vscode.window.activeTextEditor && editor?.document.getText() === "";
+  if (!editor || !isStillEmpty()) return;
+  const preview = await server.preview({ textDocument: { uri: editor.document.uri.toString() } });
+  if (preview && isStillEmpty()) {
+    await vscode.commands.executeCommand("editor.action.triggerSuggest");
+  }
 }
 
 async function askArguments(server: Server): Promise<void> {

@@ -146,6 +146,20 @@ step("a change of settings reaches the server", async () => {
   await code.squiggles.first().waitFor();
   configure({ "skill-lsp.rules": { "claude-only-syntax": "off" } });
   await code.squiggles.first().waitFor({ state: "detached" });
+  configure({});
+  await code.squiggles.first().waitFor();
+});
+
+step("skill-lsp.toml is checked, and counts before it is saved", async () => {
+  write(join(project, "skill-lsp.toml"), "");
+  await code.open("skill-lsp.toml");
+  await code.type("rules.claude-only-syntax = 'of");
+  await code.squiggles.first().waitFor();
+  await code.type("f'");
+  await code.squiggles.first().waitFor({ state: "detached" });
+  await code.open("web/opencode.json");
+  await code.line("template").waitFor();
+  await code.squiggles.first().waitFor({ state: "detached" });
 });
 
 step("renaming a skill moves its folder and updates references", async () => {
@@ -172,7 +186,9 @@ step("a new skill is written from an empty file", async () => {
   write(join(project, path), "");
   await code.useTheme("light");
   await code.open(path);
-  await code.complete("skill");
+  await code.page.locator(".suggest-widget.visible", { hasText: "skill" }).waitFor();
+  await code.screenshot("skeleton");
+  await code.press("Enter");
   await code.line("name: greet").waitFor();
   await code.type("Greet a new teammate");
   await code.press("Tab");

@@ -23,6 +23,7 @@ const SETTINGS = {
   "window.autoDetectColorScheme": true,
   "editor.minimap.enabled": false,
   "editor.autoClosingBrackets": "never",
+  "editor.autoClosingQuotes": "never",
   "files.autoSave": "off",
   "git.enabled": false,
   "security.workspace.trust.startupPrompt": "never",
