@@ -20,10 +20,12 @@ pub struct Terms {
     pub pulls_again: bool,
     pub shows_related: bool,
     pub links_rules: bool,
+    /// A model reads the diagnostics, and acts on each one.
+    pub is_agent: bool,
 }
 
 impl Terms {
-    fn new(capabilities: ClientCapabilities) -> Self {
+    fn new(capabilities: ClientCapabilities, is_agent: bool) -> Self {
         let encodings = capabilities.general.as_ref().and_then(|it| it.position_encodings.as_ref());
         let counts_bytes = encodings.is_some_and(|all| all.contains(&PositionEncodingKind::UTF8));
         let document = capabilities.text_document.as_ref();
@@ -38,6 +40,7 @@ impl Terms {
             pulls_again: pulls && refresh == Some(true),
             shows_related: push.is_none_or(|it| it.related_information != Some(false)),
             links_rules: push.is_some_and(|it| it.code_description_support == Some(true)),
+            is_agent,
             capabilities,
         }
     }
@@ -47,8 +50,10 @@ impl Server {
     pub(super) fn meet(&self, params: InitializeParams) {
         let folders = self.initial_folders(&params);
         *self.folders.write().unwrap() = folders;
-        self.terms.get_or_init(|| Terms::new(params.capabilities));
-        self.set_initial_options(params.initialization_options);
+        let mut options = params.initialization_options;
+        let agent = options.as_mut().and_then(|it| it.as_object_mut()?.remove("agent"));
+        self.terms.get_or_init(|| Terms::new(params.capabilities, agent == Some(true.into())));
+        self.set_initial_options(options);
         #[cfg(unix)]
         if let Some(client) = params.process_id {
             tokio::spawn(exit_after(client));

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::client::{Editor, SOUND};
+use crate::client::{Editor, FAULTY, GLUED, SOUND};
 
 const COMMAND: &str = ".claude/commands/test.md";
 const INJECTING: &str = "---\ndescription: Runs the tests\n---\n!`npm test || true`\n";
@@ -66,4 +66,23 @@ fn bad_settings_are_named() {
         message.contains("ignores the editor's settings") && message.contains("emacs"),
         "{message}"
     );
+}
+
+#[test]
+fn an_agent_hears_only_of_faults_in_the_files_that_it_opened() {
+    const UNTOUCHED: &str = ".claude/commands/old.md";
+    let files = [(COMMAND, "Date:!`date`\n\n!`cat a 2>/dev/null`\n"), (UNTOUCHED, FAULTY)];
+    let seen = |options| {
+        let mut editor = Editor::start_with(&files, json!({"initializationOptions": options}));
+        editor.open(COMMAND);
+        editor.finding(COMMAND, GLUED);
+        editor.settle();
+        let diagnostics = editor.diagnostics(COMMAND);
+        let severities = diagnostics.iter().map(|it| it["severity"].as_u64().unwrap());
+        (severities.collect::<Vec<_>>(), editor.flagged().len())
+    };
+    let (for_a_person, flagged) = seen(json!({}));
+    let faults = for_a_person.iter().filter(|&&severity| severity <= 2).count();
+    assert!(faults < for_a_person.len() && flagged == 2, "{for_a_person:?} in {flagged} files");
+    assert_eq!(seen(json!({"agent": true})), (vec![1; faults], 1));
 }

@@ -34,7 +34,7 @@ pub(super) const VARIABLES: &[FieldSpec] = &[
 pub(super) fn value(document: &Document<'_>, name: &str) -> Option<String> {
     let place = &document.place;
     document.facts().variable(name).filter(|variable| variable.applies_to(place))?;
-    let shown = |path: &Path| path.to_string_lossy().into_owned();
+    let shown = |path: &Path| document.workspace.environment().platform.slashed(path);
     Some(match name {
         "CLAUDE_SKILL_DIR" => shown(document.folder()),
         "CLAUDE_PROJECT_DIR" => shown(&place.session.cwd),

@@ -112,13 +112,13 @@ fn roots(workspace: &Workspace, config: &Config, session: &Session) -> Vec<(Path
     let above = cwd.ancestors().position(|folder| config.is_project_root(workspace, folder));
     let personal: Vec<_> = [
         config::home(workspace).map(|home| home.join("skills")),
-        workspace.environment().home.as_ref().map(|home| home.join(".agents/skills")),
+        workspace.environment().home.as_ref().map(|home| home.join(".agents").join("skills")),
     ]
     .into_iter()
     .flatten()
     .collect();
     let mut roots: Vec<_> = (cwd.ancestors().take(above.unwrap_or(0) + 1))
-        .flat_map(|folder| [folder.join(".agents/skills"), folder.join(".codex/skills")])
+        .flat_map(|folder| [".agents", ".codex"].map(|own| folder.join(own).join("skills")))
         .filter(|root| !personal.contains(root))
         .map(|root| (root, Scope::Project))
         .collect();

@@ -72,7 +72,9 @@ fn candidates(doc: &Document<'_>, obstacle: &Obstacle, written: &str) -> Vec<Str
                 _ if !named.starts_with(['/', '~', '$']) => {
                     Some(format!("./{}", named.trim_start_matches("./")))
                 }
-                Some(rest) if !named.starts_with('/') => Some(format!("~/{}", rest.display())),
+                Some(rest) if !named.starts_with('/') => {
+                    Some(format!("~/{}", doc.workspace.environment().platform.slashed(rest)))
+                }
                 _ => written.contains(named).then(|| format!("/{named}")),
             };
             let patterns = own.map(|variable| format!("/{variable}/**")).chain(plain);

@@ -121,7 +121,7 @@ fn bundled(doc: &Document<'_>, base: Base<'_>, path: &str) -> Option<String> {
     let path = path.trim_start_matches("./");
     if is_in_project(doc, path) {
         let inner = doc.place.session.cwd.join(path).strip_prefix(base.folder).ok()?.to_owned();
-        return Some(inner.to_str()?.to_owned());
+        return Some(doc.workspace.environment().platform.slashed(&inner));
     }
     doc.workspace.files().is_file(&base.folder.join(path)).then(|| path.to_owned())
 }

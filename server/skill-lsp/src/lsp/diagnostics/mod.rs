@@ -48,9 +48,18 @@ impl Server {
         patience: Patience,
         keep: impl Fn(&Finding) -> bool,
     ) -> Option<Report> {
+        // An agent would leave its task to mend files that it never touched.
+        if self.terms().is_agent && !self.files.is_open(path) {
+            return None;
+        }
         let checked = self.with_path_by(path, patience, |file| {
             let mut findings = check(file);
             findings.retain(keep);
+            if self.terms().is_agent {
+                // Only what fails `check`, and as errors, since OpenCode passes on nothing less.
+                findings.retain(|finding| finding.severity.is_loud());
+                findings.iter_mut().for_each(|finding| finding.severity = Severity::Error);
+            }
             let diagnostics =
                 findings.iter().map(|finding| self.diagnostic_of(file, finding)).collect();
             let related =
