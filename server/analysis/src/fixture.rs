@@ -3,17 +3,15 @@
 //! A line `//- path` starts a file, below `/project` unless the path starts with `/` or `~/`.
 //! Text before any such line is `.claude/commands/demo.md`. `«…»` marks a range, `‸` the cursor.
 
-use std::collections::BTreeMap;
-use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use skill_lsp_syntax::{Edit, Span};
 
-use crate::files::{DirEntry, EntryKind, ReadError, name_of, normalize};
+use crate::files::normalize;
 use crate::rules::Rule;
 use crate::{
-    Environment, FileChange, FileSystem, Finding, Fix, Platform, SourceFile, Workspace, check_rules,
+    Environment, FileChange, Finding, Fix, Memory, Platform, SourceFile, Workspace, check_rules,
 };
 
 #[derive(Clone)]
@@ -178,35 +176,4 @@ pub fn check_titled_fix(rule: &'static Rule, title: &str, before: &str, after: &
         !old.whole().header().is_intact() || new.whole().header().is_intact(),
         "the fix breaks the frontmatter"
     );
-}
-
-struct Memory(BTreeMap<PathBuf, Arc<str>>);
-
-impl FileSystem for Memory {
-    fn read(&self, path: &Path) -> Result<Arc<str>, ReadError> {
-        self.0.get(path).cloned().ok_or(ReadError::Io(io::ErrorKind::NotFound.into()))
-    }
-
-    fn list(&self, folder: &Path) -> Arc<[DirEntry]> {
-        let children = self
-            .0
-            .keys()
-            .filter_map(|path| path.ancestors().find(|path| path.parent() == Some(folder)));
-        let kinds: BTreeMap<_, _> =
-            children.map(|path| (name_of(path), self.kind(path).unwrap())).collect();
-        kinds
-            .into_iter()
-            .map(|(name, kind)| DirEntry { name: name.into(), kind, is_link: false })
-            .collect()
-    }
-
-    fn kind(&self, path: &Path) -> Option<EntryKind> {
-        let path = normalize(path);
-        let file = self.0.keys().find(|file| file.starts_with(&path))?;
-        Some(if *file == path { EntryKind::File } else { EntryKind::Folder })
-    }
-
-    fn canonical(&self, path: &Path) -> Option<PathBuf> {
-        self.kind(path).map(|_| normalize(path))
-    }
 }
