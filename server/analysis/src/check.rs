@@ -2,28 +2,54 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
+use crate::place::Role;
 use crate::rules::{self, Rule};
+use crate::suppression::Suppressions;
+use crate::wording::thousands;
 use crate::{Document, Finding, SourceFile};
+
+/// Of one rule in one file.
+const MOST_FINDINGS: usize = 100;
 
 /// The findings in a file, in the order of the text.
 pub fn check(file: &SourceFile<'_>) -> Vec<Finding> {
     check_rules(file, rules::all())
 }
 
+/// The findings of some rules, as the configuration and the file's suppressions leave them.
 pub fn check_rules(
     file: &SourceFile<'_>,
-    rules: impl Iterator<Item = &'static Rule> + Clone,
+    rules: impl Iterator<Item = &'static Rule>,
 ) -> Vec<Finding> {
+    let documents: Vec<_> = file.documents().collect();
+    let config = documents[0].config();
+    if config.excludes(file.path) && file.place.role != Role::OwnConfig {
+        return Vec::new();
+    }
+    let suppressions = Suppressions::of(&documents[0]);
+    let sole_cause = rules::sole_cause(file.text);
     let mut findings = Vec::new();
-    for document in file.documents() {
-        for rule in rules.clone().filter(|rule| (rule.reads)(document.place.role)) {
-            findings.extend(
-                run(rule, &document).into_iter().map(|finding| in_file(finding, &document)),
-            );
+    for rule in
+        rules.filter(|rule| config.runs(rule) && sole_cause.is_none_or(|it| it.name == rule.name))
+    {
+        let mut found = unfiltered(rule, &documents);
+        found.retain(|finding| !suppressions.silence(finding));
+        if let Some(severity) = config.severity(rule) {
+            found.iter_mut().for_each(|finding| finding.severity = severity);
         }
+        findings.extend(capped(found));
     }
     findings.sort_by_key(|finding| finding.span);
     findings
+}
+
+/// Everything that a rule has to say about the documents of one file.
+pub(crate) fn unfiltered(rule: &Rule, documents: &[Document<'_>]) -> Vec<Finding> {
+    let read = documents.iter().filter(|document| (rule.reads)(document.place.role));
+    read.flat_map(|document| {
+        run(rule, document).into_iter().map(|finding| in_file(finding, document))
+    })
+    .collect()
 }
 
 /// A panic, which the hook has logged, costs only this rule's findings on this document.
@@ -46,4 +72,43 @@ fn in_file(mut finding: Finding, document: &Document<'_>) -> Finding {
         edits.map(|edits| fix.edits = edits).is_some()
     });
     finding
+}
+
+/// Keeps the most severe, so that the cap never turns a failing check into a pass.
+fn capped(mut findings: Vec<Finding>) -> Vec<Finding> {
+    if findings.len() > MOST_FINDINGS {
+        findings.sort_by_key(|finding| (finding.severity, finding.span));
+        let more = findings.drain(MOST_FINDINGS..).len();
+        let last = &mut findings[MOST_FINDINGS - 1];
+        last.message += &format!(" (and {} more like it in this file)", thousands(more));
+        last.unlisted = more;
+    }
+    findings
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Severity;
+    use crate::fixture::Fixture;
+    use skill_lsp_syntax::Span;
+
+    #[test]
+    fn a_rule_reports_a_hundred_findings_and_counts_the_rest() {
+        let findings = |count| {
+            Fixture::new(&"Date:!`date`\n".repeat(count))
+                .findings(rules::named("glued-injection").unwrap())
+        };
+        assert!(!findings(100)[99].1.message.contains("more like it"));
+        let many = findings(1334);
+        assert_eq!(many.len(), 100);
+        assert!(many[99].1.message.ends_with("(and 1,234 more like it in this file)"));
+    }
+
+    #[test]
+    fn the_cap_keeps_a_late_error() {
+        let at = |offset| Finding::new(Span::at(offset, 1), "").loud_if(offset == 200);
+        let kept = capped((0..=200).map(at).collect());
+        assert!(kept.iter().any(|finding| finding.severity == Severity::Error));
+    }
 }

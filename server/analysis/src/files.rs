@@ -47,6 +47,11 @@ pub trait FileSystem: Send + Sync {
     /// The text, decoded lossily as Claude Code does, with its BOM.
     fn read(&self, path: &Path) -> Result<Arc<str>, ReadError>;
 
+    /// False if decoding the file loses bytes. Asked only where its text has a U+FFFD.
+    fn is_utf8(&self, path: &Path) -> bool {
+        !self.read(path).is_ok_and(|text| text.contains(char::REPLACEMENT_CHARACTER))
+    }
+
     /// A folder's entries, sorted by name; none if it cannot be read.
     fn list(&self, folder: &Path) -> Arc<[DirEntry]>;
 

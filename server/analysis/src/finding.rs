@@ -42,6 +42,8 @@ pub struct Finding {
     pub related: Vec<Related>,
     /// The preferred one first.
     pub fixes: Vec<Fix>,
+    /// How many more findings of its rule, past the cap, it stands for.
+    pub unlisted: usize,
 }
 
 impl Finding {
@@ -55,6 +57,7 @@ impl Finding {
             message,
             related: Vec::new(),
             fixes: Vec::new(),
+            unlisted: 0,
         }
     }
 

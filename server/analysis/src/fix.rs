@@ -31,10 +31,7 @@ pub fn fix_all(file: &SourceFile<'_>, rules: &[&'static Rule], allow_unsafe: boo
             .cloned()
     };
     let recheck = |text: &str| {
-        let mut changed = SourceFile::at(file.workspace, file.path, text, (*file.place).clone());
-        if !file.whole().waits_for_index {
-            changed = changed.without_waiting();
-        }
+        let changed = file.with_text(text);
         (check_rules(&changed, rules.iter().copied()), changed.whole().header().is_intact())
     };
     let (mut text, mut count) = (file.text.to_owned(), 0);

@@ -35,5 +35,6 @@ pub use files::FileSystem;
 pub use finding::{FileChange, Finding, Fix, Related, Severity};
 pub use memory::Memory;
 pub use source_file::SourceFile;
+pub use suppression::suppressing_fixes;
 pub use targets::Target;
 pub use workspace::{Impact, Workspace};

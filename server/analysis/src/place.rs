@@ -181,7 +181,7 @@ impl Workspace {
 fn locate(workspace: &Workspace, path: &Path) -> Option<Location> {
     let (name, folder) = (name_of(path), path.parent()?);
     match name {
-        "skill-lsp.toml" => {
+        crate::config::FILE_NAME => {
             let session = Session::new(HarnessId::ClaudeCode, folder);
             Some(Slot::new(Role::OwnConfig, name).within(session, Scope::Project))
         }

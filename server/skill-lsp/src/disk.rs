@@ -21,6 +21,10 @@ impl FileSystem for Disk {
         read(path)
     }
 
+    fn is_utf8(&self, path: &Path) -> bool {
+        is_utf8(path)
+    }
+
     fn list(&self, folder: &Path) -> Arc<[DirEntry]> {
         let known = self.listings.get(folder.as_os_str()).map(|entries| entries.clone());
         known.unwrap_or_else(|| {
@@ -39,6 +43,16 @@ impl FileSystem for Disk {
 }
 
 pub fn read(path: &Path) -> Result<Arc<str>, ReadError> {
+    let bytes = read_bytes(path)?;
+    // The strict check is several times faster than the lossy conversion.
+    Ok(str::from_utf8(&bytes).map_or_else(|_| String::from_utf8_lossy(&bytes).into(), Arc::from))
+}
+
+pub fn is_utf8(path: &Path) -> bool {
+    !read_bytes(path).is_ok_and(|bytes| str::from_utf8(&bytes).is_err())
+}
+
+fn read_bytes(path: &Path) -> Result<Vec<u8>, ReadError> {
     // Opening a FIFO would block, and opening a device can have effects.
     let metadata = fs::metadata(path).map_err(ReadError::Io)?;
     if !metadata.is_file() {
@@ -54,8 +68,7 @@ pub fn read(path: &Path) -> Result<Arc<str>, ReadError> {
     if read.map_err(ReadError::Io)? > MAX_FILE_BYTES {
         return Err(ReadError::TooLarge);
     }
-    // The strict check is several times faster than the lossy conversion.
-    Ok(str::from_utf8(&bytes).map_or_else(|_| String::from_utf8_lossy(&bytes).into(), Arc::from))
+    Ok(bytes)
 }
 
 /// A folder's entries, sorted by name.

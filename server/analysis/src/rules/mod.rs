@@ -4,10 +4,15 @@ mod codex;
 mod frontmatter;
 mod names;
 mod opencode;
+mod own;
+#[cfg(test)]
+mod pages;
 mod portability;
 mod safety;
 mod shell;
 mod template;
+
+pub(crate) use own::sole_cause;
 
 use crate::place::Role;
 use crate::{Document, Finding, Severity};
@@ -54,6 +59,7 @@ pub static GROUPS: &[&Group] = &[
     &opencode::GROUP,
     &codex::GROUP,
     &portability::GROUP,
+    &own::GROUP,
 ];
 
 pub fn all() -> impl Iterator<Item = &'static Rule> + Clone {

@@ -38,6 +38,17 @@ impl<'a> SourceFile<'a> {
         Self { workspace, path, text, place, waits_for_index: true, embedded: OnceLock::new() }
     }
 
+    /// The file that `document` is the whole of.
+    pub(crate) fn of(document: &Document<'a>) -> Self {
+        let Document { workspace, path, text, waits_for_index, .. } = *document;
+        Self { waits_for_index, ..Self::at(workspace, path, text, (*document.place).clone()) }
+    }
+
+    /// The same file after an edit.
+    pub(crate) fn with_text(&self, text: &'a str) -> Self {
+        Self { text, place: self.place.clone(), embedded: OnceLock::new(), ..*self }
+    }
+
     /// Makes do with the last catalog, or none, so that the work depends on this file alone.
     pub fn without_waiting(self) -> Self {
         Self { waits_for_index: false, ..self }

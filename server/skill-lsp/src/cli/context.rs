@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use anyhow::{Context as _, Result};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
+use skill_lsp_analysis::config::Config;
 use skill_lsp_analysis::files::normalize;
 use skill_lsp_analysis::harness::HarnessId;
 use skill_lsp_analysis::place::Session;
@@ -66,6 +67,12 @@ impl Context {
         let reloaded = Self::over_disk(self.cwd.clone(), self.workspace.environment().clone());
         reloaded.workspace.override_config(self.workspace.config_overrides());
         reloaded
+    }
+
+    /// The same, blind to every `skill-lsp.toml`.
+    pub fn isolated(self) -> Self {
+        self.workspace.override_config(Config::isolated());
+        self
     }
 
     fn over_disk(cwd: PathBuf, environment: Environment) -> Self {

@@ -16,6 +16,7 @@ use clap::{CommandFactory, Parser, Subcommand, ValueEnum};
 use context::{Context, Folders};
 use serde::Serialize;
 use skill_lsp_analysis::Severity;
+use skill_lsp_analysis::wording::{closest, code};
 
 use crate::report::text::severity_style;
 
@@ -70,7 +71,7 @@ pub fn run() -> Result<ExitCode> {
         Command::Render(args) => render::run(&args, &context()?),
         Command::List(args) => list::run(&args, &context()?),
         Command::Port(args) => port::run(&args, &context()?),
-        Command::Audit(args) => audit::run(&args, &context()?),
+        Command::Audit(args) => audit::run(&args, &context()?.isolated()),
         Command::Explain(args) => explain::run(&args),
         Command::Server => crate::lsp::run(cli.folders.environment()?),
         Command::Completions { shell } => {
@@ -104,10 +105,6 @@ pub fn complain(message: &str) {
 
 /// " Did you mean `x`?", or nothing.
 fn suggestion<'c>(word: &str, candidates: impl IntoIterator<Item = &'c str>) -> String {
-    let scored =
-        candidates.into_iter().map(|candidate| (strsim::jaro_winkler(word, candidate), candidate));
-    let best = scored.filter(|&(score, _)| score > 0.8).max_by(|a, b| a.0.total_cmp(&b.0));
-    best.map_or_else(String::new, |(_, candidate)| {
-        format!(" Did you mean {}?", skill_lsp_analysis::wording::code(candidate))
-    })
+    closest(word, candidates)
+        .map_or_else(String::new, |meant| format!(" Did you mean {}?", code(meant)))
 }

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use skill_lsp_analysis::fix::fix_all;
-use skill_lsp_analysis::{FileChange, Finding, Fix, check, rules};
+use skill_lsp_analysis::{FileChange, Finding, Fix, check, rules, suppressing_fixes};
 use skill_lsp_syntax::{Edit, Span};
 use tower_lsp_server::ls_types::*;
 
@@ -45,9 +45,21 @@ impl Server {
     fn fixes_at(&self, file: &File<'_>, asked: Span) -> Vec<CodeAction> {
         let touches = |span: Span| span.start <= asked.end && asked.start <= span.end;
         let mut actions = Vec::new();
-        for finding in check(file).iter().filter(|finding| touches(finding.span)) {
+        let mut findings = check(file);
+        findings.retain(|finding| touches(finding.span));
+        for finding in &findings {
             for (index, fix) in finding.fixes.iter().enumerate() {
                 actions.extend(self.quick_fix(file, finding, fix, index == 0));
+            }
+        }
+        // Each is proven by checking the file again, so a large selection gets only a few.
+        let mut offered = Vec::new();
+        for finding in findings.iter().take(4) {
+            for fix in suppressing_fixes(file, finding) {
+                if !offered.contains(&fix) {
+                    actions.extend(self.quick_fix(file, finding, &fix, false));
+                    offered.push(fix);
+                }
             }
         }
         actions

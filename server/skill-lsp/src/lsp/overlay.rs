@@ -108,6 +108,10 @@ impl FileSystem for Overlay {
         }
     }
 
+    fn is_utf8(&self, path: &Path) -> bool {
+        disk::is_utf8(path)
+    }
+
     fn list(&self, folder: &Path) -> Arc<[DirEntry]> {
         let folder = &*plain(folder);
         let mut entries = self.disk.list(folder);

@@ -59,12 +59,11 @@ impl Server {
             return;
         }
         settings.current = merged.clone();
-        match Config::from_json(&merged.into()) {
-            Ok(config) => {
-                self.workspace.override_config(config);
-                self.index.send(Event::Reconfigured);
-            }
-            Err(error) => self.warn(format!("{NAME} ignores the editor's settings: {error}")),
+        let (config, problems) = Config::from_json(&merged.into());
+        self.workspace.override_config(config);
+        self.index.send(Event::Reconfigured);
+        for problem in problems.iter().take(3) {
+            self.warn(format!("In the editor's settings for {NAME}: {}", problem.message));
         }
     }
 }

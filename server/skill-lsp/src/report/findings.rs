@@ -20,6 +20,9 @@ pub struct Located {
     pub fixes: Vec<Fix>,
     #[serde(skip)]
     pub excerpt: Excerpt,
+    /// How many findings it stands for: more than one at the cap.
+    #[serde(skip)]
+    pub count: usize,
 }
 
 /// From 1, with columns in characters.
@@ -83,6 +86,7 @@ pub fn locate(findings: Vec<Finding>, path: &Path, text: &str, cwd: &Path) -> Ve
             .into_iter()
             .map(|fix| Fix { title: fix.title, safe: fix.safe, automatic: fix.automatic })
             .collect(),
+        count: 1 + finding.unlisted,
         excerpt: excerpt(text, &lines, finding.span),
     });
     located.collect()

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use skill_lsp_analysis::Workspace;
-use skill_lsp_analysis::config::Config;
+use skill_lsp_analysis::config::{Config, FILE_NAME as OWN_CONFIG};
 use skill_lsp_analysis::files::{DirEntry, name_of};
 
 use super::Reach;
@@ -13,7 +13,6 @@ use super::Reach;
 const HARNESS_FOLDERS: [&str; 4] = [".claude", ".opencode", ".agents", ".codex"];
 /// The folders in those whose contents load, whatever Git thinks of them.
 const SECTIONS: [&str; 6] = ["skills", "skill", "commands", "command", "agents", "prompts"];
-const OWN_CONFIG: &str = "skill-lsp.toml";
 /// Files that mark their folder as a cache or a Python environment.
 const CACHE_MARKS: [&str; 2] = ["CACHEDIR.TAG", "pyvenv.cfg"];
 

@@ -62,10 +62,7 @@ fn bad_settings_are_named() {
     let options = json!({"initializationOptions": {"targets": ["emacs"]}});
     let mut editor = Editor::start_with(&[(COMMAND, SOUND)], options);
     let message = editor.message("window/showMessage")["message"].to_string();
-    assert!(
-        message.contains("ignores the editor's settings") && message.contains("emacs"),
-        "{message}"
-    );
+    assert!(message.contains("In the editor's settings") && message.contains("emacs"), "{message}");
 }
 
 #[test]

@@ -9,6 +9,7 @@ use std::path::Path;
 use anyhow::{Context as _, Result, ensure};
 use serde::{Deserialize, Serialize};
 
+use super::summary::total;
 use crate::cli::Context;
 use crate::report::findings::Located;
 use crate::report::shown_path;
@@ -35,7 +36,7 @@ pub fn write(path: &Path, findings: &[Located], context: &Context) -> Result<()>
 /// a rule than it did, all stay, since any of them may be the new one.
 pub fn subtract(path: &Path, findings: &mut Vec<Located>, context: &Context) -> Result<usize> {
     let (known, now) = (read(path)?.files, tally(path, findings, context));
-    let before = findings.len();
+    let before = total(&*findings);
     findings.retain(|finding| {
         let file = key(path, finding, context);
         let count = |counts: &BTreeMap<String, BTreeMap<String, usize>>| {
@@ -43,7 +44,7 @@ pub fn subtract(path: &Path, findings: &mut Vec<Located>, context: &Context) -> 
         };
         !finding.severity.is_loud() || count(&now) > count(&known)
     });
-    Ok(before - findings.len())
+    Ok(before - total(&*findings))
 }
 
 fn read(path: &Path) -> Result<Baseline> {
@@ -65,7 +66,7 @@ fn tally(
             .entry(key(path, finding, context))
             .or_default()
             .entry(finding.rule.to_owned())
-            .or_default() += 1;
+            .or_default() += finding.count;
     }
     files
 }

@@ -13,9 +13,11 @@ use skill_lsp_analysis::wording::{count, visible};
 use skill_lsp_analysis::{FileChange, Fix};
 use skill_lsp_syntax::Edit;
 
-use super::{Args, Subject, each_file, subjects_below};
-use crate::cli::{Context, complain, note};
-use crate::report::text::printable;
+use super::Args;
+use super::subjects::{Subject, counted, each_file, subjects_below};
+use crate::cli::{COULD_NOT, Context, complain, note};
+use crate::report::findings::locate;
+use crate::report::text::{concise, printable};
 use crate::write::Writer;
 
 #[derive(Default)]
@@ -31,7 +33,7 @@ struct Plan {
     fixed: Fixed,
 }
 
-fn plans(args: &Args, subjects: &[Subject], context: &Context) -> Vec<Plan> {
+fn plans(args: &Args, subjects: &[Subject], context: &Context) -> Vec<Result<Plan>> {
     let rules = args.rules();
     let plans = each_file(subjects, context, |file| {
         let fixed = fix_all(file, &rules, args.unsafe_fixes);
@@ -41,8 +43,7 @@ fn plans(args: &Args, subjects: &[Subject], context: &Context) -> Vec<Plan> {
             fixed,
         })
     });
-    // The check that follows reports the files that cannot be read.
-    plans.into_iter().flatten().flatten().collect()
+    plans.into_iter().filter_map(Result::transpose).collect()
 }
 
 pub fn apply(args: &Args, subjects: &[Subject], context: &Context) -> Tally {
@@ -64,7 +65,7 @@ pub fn apply(args: &Args, subjects: &[Subject], context: &Context) -> Tally {
 
 /// Returns the files that may have more to fix.
 fn apply_round(
-    plans: Vec<Plan>,
+    plans: Vec<Result<Plan>>,
     writer: &Writer,
     context: &Context,
     tally: &mut Tally,
@@ -75,7 +76,8 @@ fn apply_round(
     };
     let mut across_files = Vec::new();
     let mut written = FxHashSet::default();
-    for Plan { path, old, fixed } in plans {
+    // The check that follows reports the files that cannot be read.
+    for Plan { path, old, fixed } in plans.into_iter().flatten() {
         // A file that is reached through two links is fixed once.
         if writer.target(&path).is_ok_and(|target| !written.insert(target)) {
             continue;
@@ -147,7 +149,14 @@ pub fn show_diff(args: &Args, subjects: &[Subject], context: &Context) -> Result
         TextDiff::from_lines(old, new).unified_diff().header(before, &name).to_string()
     };
     let (mut patch, mut fixes) = (String::new(), 0);
-    for Plan { path, old, fixed } in plans(args, subjects, context) {
+    let mut unread = 0;
+    for plan in plans(args, subjects, context) {
+        let Ok(Plan { path, old, fixed }) =
+            plan.inspect_err(|error| complain(&visible(&format!("{error:#}"))))
+        else {
+            unread += 1;
+            continue;
+        };
         let across_files = fixed.across_files.iter();
         fixes += fixed.count + across_files.len();
         patch += &diff(
@@ -175,24 +184,24 @@ pub fn show_diff(args: &Args, subjects: &[Subject], context: &Context) -> Result
     }
     let mut stdout = std::io::stdout();
     stdout.write_all(if stdout.is_terminal() { printable(&patch) } else { patch }.as_bytes())?;
-    note(&format!(
-        "Checked {}: would fix {}.",
-        count(subjects.len(), "file"),
-        count(fixes, "finding")
-    ));
-    Ok(ExitCode::from(u8::from(fixes > 0)))
+    if !args.quiet {
+        let files = counted(args, subjects, context).saturating_sub(unread);
+        note(&format!("Checked {}: would fix {}.", count(files, "file"), count(fixes, "finding")));
+    }
+    Ok(if unread > 0 { ExitCode::from(COULD_NOT) } else { args.status(fixes > 0) })
 }
 
-/// For standard input: the fixed text goes to standard output, and no file is touched.
+/// For standard input: the fixed text goes to standard output, and what is left to standard error.
 pub fn print_fixed(args: &Args, subjects: &[Subject], context: &Context) -> Result<ExitCode> {
     let rules = args.rules();
-    let mut status = ExitCode::SUCCESS;
+    let mut has_faults = false;
     for fixed in each_file(subjects, context, |file| fix_all(file, &rules, args.unsafe_fixes)) {
         let fixed = fixed?;
         std::io::stdout().write_all(fixed.text.as_bytes())?;
-        if fixed.remaining.iter().any(|finding| finding.severity.is_loud()) {
-            status = ExitCode::FAILURE;
-        }
+        let mut remaining = locate(fixed.remaining, &subjects[0].path, &fixed.text, &context.cwd);
+        remaining.retain(|finding| finding.severity.is_loud());
+        remaining.iter().for_each(|finding| note(&concise(finding)));
+        has_faults |= !remaining.is_empty();
     }
-    Ok(status)
+    Ok(args.status(has_faults))
 }

@@ -18,7 +18,12 @@ pub struct Counts {
     pub baselined: usize,
 }
 
-pub fn closing_lines(counts: &Counts, findings: &[Located]) -> String {
+/// With those past the cap.
+pub fn total<'f>(findings: impl IntoIterator<Item = &'f Located>) -> usize {
+    findings.into_iter().map(|finding| finding.count).sum()
+}
+
+pub fn closing_line(counts: &Counts, findings: &[Located]) -> String {
     let kinds = [
         (Severity::Error, "error"),
         (Severity::Warning, "warning"),
@@ -26,23 +31,20 @@ pub fn closing_lines(counts: &Counts, findings: &[Located]) -> String {
         (Severity::Hint, "hint"),
     ];
     let found = kinds.into_iter().filter_map(|(severity, noun)| {
-        let number = findings.iter().filter(|finding| finding.severity == severity).count();
+        let number = total(findings.iter().filter(|finding| finding.severity == severity));
         (number > 0).then(|| count(number, noun))
     });
     let found =
         if findings.is_empty() { "no errors or warnings".to_owned() } else { list(found, "and") };
-    let automatic = |safe| {
-        findings
-            .iter()
-            .filter(|finding| {
-                finding.fixes.first().is_some_and(|fix| fix.automatic && fix.safe == safe)
-            })
-            .count()
+    let automatic = |safe: bool| {
+        let has_fix =
+            |it: &&Located| it.fixes.first().is_some_and(|fix| fix.automatic && fix.safe == safe);
+        total(findings.iter().filter(has_fix).filter(|it| safe || it.severity.is_loud()))
     };
     let remarks = [
         (counts.fixed, "fixed"),
         (automatic(true), "fixable with --fix"),
-        (automatic(false), "fixable with --unsafe-fixes"),
+        (automatic(false), "fixable with --fix --unsafe-fixes"),
         (counts.baselined, "in the baseline"),
         (counts.hidden, "more shown with --all"),
     ];
@@ -67,7 +69,7 @@ pub struct Statistic {
 pub fn statistics(findings: &[Located]) -> Vec<Statistic> {
     let mut counts = BTreeMap::<_, usize>::new();
     for finding in findings {
-        *counts.entry((finding.rule, finding.severity)).or_default() += 1;
+        *counts.entry((finding.rule, finding.severity)).or_default() += finding.count;
     }
     let mut rows: Vec<_> = counts
         .into_iter()
