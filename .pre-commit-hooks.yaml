@@ -4,5 +4,5 @@
   entry: skill-lsp check --allow-empty
   language: python
   # A file's place decides whether it is a skill, so `check` does the choosing.
-  files: (?i)(\.md|(^|/)opencode\.jsonc?)$
+  files: (?i)\.(md|mdx|markdown)$|(^|/)(opencode\.jsonc?|openai\.ya?ml|skill-lsp\.toml)$
   require_serial: true

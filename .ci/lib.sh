@@ -28,6 +28,14 @@ from_pypi() {
   PATH=$tools/python/bin:$PATH
 }
 
+# from_npm NAME@VERSION: sets $package to its folder, without dependencies or install scripts.
+from_npm() {
+  package=$tools/npm/$1/package
+  [[ -d $package ]] && return
+  mkdir -p "$tools/npm/$1"
+  (cd "$tools/npm/$1" && tar --extract --file "$(npm pack --silent "$1")" && rm ./*.tgz)
+}
+
 # Sets $server to the executable under test: SKILL_LSP_SERVER, or a fresh debug build.
 build_server() {
   [[ -n ${SKILL_LSP_SERVER:-} ]] || cargo build --locked --package skill-lsp
@@ -53,8 +61,23 @@ as_new_user() {
     PATIENCE="${PATIENCE:-}" "$@"
 }
 
-# documented LANGUAGE: the first code block of that language in docs/editors.md.
+# documented LANGUAGE [PAGE] [N]: the Nth code block of that language. The first in docs/editors.md.
 documented() {
-  awk -v fence="\`\`\`$1" 'inside && /^```/ { exit } inside; $0 == fence { inside = 1 }' \
-    docs/editors.md
+  awk -v fence="\`\`\`$1" -v n="${3:-1}" \
+    'inside && /^```/ { exit } inside; $0 == fence && !--n { inside = 1 }' "${2:-docs/editors.md}"
+}
+
+# commit_all FOLDER
+commit_all() {
+  git -C "$1" add --all
+  git -C "$1" -c user.name=CI -c user.email=ci@localhost commit --quiet --message Files
+}
+
+# expect STATUS PATTERN COMMAND...: it must exit so, and its output must match.
+expect() {
+  local output status=0
+  output=$("${@:3}" 2>&1) || status=$?
+  [[ $status == "$1" && $output =~ $2 ]] && return
+  printf '%s\n' "$output" "Expected status $1 and /$2/, got status $status from: ${*:3}" >&2
+  return 1
 }
