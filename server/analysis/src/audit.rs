@@ -73,15 +73,20 @@ pub fn audit(file: &SourceFile<'_>) -> Vec<Line> {
     found.into_iter().map(|(span, line)| Line { line: lines.line_of(span.start), ..line }).collect()
 }
 
-/// OpenCode runs some text that the file's own harness does not.
+/// OpenCode V1 runs some text that the file's own harness does not.
 fn commands_in_opencode(document: &Document<'_>) -> Vec<(Span, Line)> {
     let session = Session { harness: HarnessId::OpenCode, ..document.place.session.clone() };
     let is_present =
         |sign: &&str| document.workspace.files().kind(&session.cwd.join(sign)).is_some();
+    let is_found =
+        || document.workspace.catalog(&session).entries_in(document.path).next().is_some();
     let loads = document.place.role == Role::Skill
-        && !matches!(document.facts().id, HarnessId::OpenCode | HarnessId::OpenCodeV2)
-        && SIGNS_OF_OPENCODE.iter().any(is_present)
-        && document.workspace.catalog(&session).entries_in(document.path).next().is_some();
+        && match document.facts().id {
+            HarnessId::OpenCode => false,
+            // Which generation reads it is only the repository's own word.
+            HarnessId::OpenCodeV2 => true,
+            _ => SIGNS_OF_OPENCODE.iter().any(is_present) && is_found(),
+        };
     if loads { commands(&document.read_by(session.harness)) } else { Vec::new() }
 }
 

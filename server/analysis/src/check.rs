@@ -55,6 +55,9 @@ pub(crate) fn unfiltered(rule: &Rule, documents: &[Document<'_>]) -> Vec<Finding
 /// A panic, which the hook has logged, costs only this rule's findings on this document.
 fn run(rule: &Rule, document: &Document<'_>) -> Vec<Finding> {
     let mut findings = Vec::new();
+    if document.is_exempt_from(rule) {
+        return findings;
+    }
     if catch_unwind(AssertUnwindSafe(|| (rule.check)(document, &mut findings))).is_err() {
         findings.clear();
     }

@@ -5,6 +5,8 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 use skill_lsp_syntax::{Edit, Span};
 
+use crate::Document;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Severity {
@@ -79,6 +81,18 @@ impl Finding {
     ) -> Self {
         self.related.push(Related { path: path.into(), line, message: message.into() });
         self
+    }
+
+    /// Takes in a later finding in `document` with the same cause. The preferred fix mends both.
+    pub(crate) fn absorb(&mut self, document: &Document<'_>, later: Finding) {
+        const MOST_RELATED: usize = 10;
+        if self.related.len() < MOST_RELATED {
+            let line = document.lines().line_of(later.span.start);
+            self.related.push(Related { path: document.path.into(), line, message: "The same here".into() });
+        }
+        if let Some((fix, more)) = self.fixes.first_mut().zip(later.fixes.into_iter().next()) {
+            fix.edits.extend(more.edits);
+        }
     }
 
     pub(crate) fn fix(mut self, fix: impl Into<Option<Fix>>) -> Self {

@@ -1,6 +1,7 @@
 //! What a path says about a file: which harness reads it, as what, and under which name.
 
 mod collection;
+mod foreign;
 mod misplaced;
 mod plugin;
 mod root;

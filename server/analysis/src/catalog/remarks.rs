@@ -4,7 +4,7 @@ use super::{Catalog, Clash, Entry, Shipped};
 use crate::harness::{HarnessId, Invoker};
 use crate::place::{Role, Scope};
 use crate::render::Outcome;
-use crate::wording::code;
+use crate::wording::{code, count};
 
 impl Entry {
     /// The rule by which it beats `loser`, as a clause.
@@ -75,6 +75,9 @@ impl Catalog {
 
     /// What comes of invoking a `name` that does not resolve, and why.
     pub fn refusal(&self, name: &str, by: Invoker) -> Outcome {
+        if let Some(reason) = self.why_unreached(name).filter(|_| by == Invoker::User) {
+            return Outcome::UnknownCommand(Some(reason));
+        }
         let (entry, shipped, name) = (self.find(name), self.shipped(name), code(name));
         let identity = entry.map(|entry| &entry.summary.identity);
         match (identity, shipped) {
@@ -94,6 +97,51 @@ impl Catalog {
             }),
             (_, Some(shipped)) => Outcome::NoPrompt(format!("{name} is a {}.", shipped.noun())),
             _ => Outcome::UnknownCommand(None),
+        }
+    }
+
+    /// Where nobody wins a name: why typing it injects none of the enabled skills that have it.
+    fn why_unreached(&self, name: &str) -> Option<String> {
+        let is_holder = |entry: &&Entry| entry.name == name && entry.user_invocable;
+        let mut holders = self.entries.iter().filter(is_holder);
+        let first = holders.next().filter(|_| self.clash == Clash::Ambiguous)?;
+        let harness = first.place.session.harness.harness();
+        let cause = match (holders.count(), self.shipped(name)) {
+            (0, None) => harness.name_fault(&first.place, name)?.to_owned(),
+            (0, Some(shipped)) => format!("a {} has the same name", shipped.noun()),
+            (others, _) => format!("{} share the name", count(others + 1, "skill")),
+        };
+        Some(format!(
+            "{} injects nothing for {}, because {cause}. Only the typed text reaches the model.",
+            harness.facts().title,
+            code(&first.invocation()),
+        ))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::fixture::Fixture;
+    use crate::render::{Invocation, Outcome, render_name};
+
+    #[test]
+    fn codex_says_why_a_name_injects_nothing() {
+        let skill = |path| format!("//- {path}/SKILL.md\n---\ndescription: D\n---\n");
+        let paths =
+            [".agents/skills/a", "~/.codex/skills/a", ".codex/skills/imagegen", ".codex/skills/v1.2"];
+        let fixture = Fixture::new(&paths.map(skill).concat());
+        let session = &fixture.subject().place.session;
+        for (name, words) in [
+            ("a", "for `$a`, because 2 skills share the name"),
+            ("imagegen", "a bundled skill has the same name"),
+            ("v1.2", "no `$` mention can reach it"),
+        ] {
+            let outcome =
+                render_name(&fixture.workspace, session, name, &Invocation::typed("")).outcome;
+            assert!(
+                matches!(&outcome, Outcome::UnknownCommand(Some(why)) if why.contains(words)),
+                "{outcome:?}"
+            );
         }
     }
 }

@@ -3,6 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use super::foreign::is_another_agents;
 use super::misplaced::{self, Fault, header_lines, is_in_a_skill};
 use super::{Location, Plugin, Role, SKILL_FILE, Scope, Session, Slot, is_folder_notes, root};
 use crate::Workspace;
@@ -52,8 +53,11 @@ pub(super) fn skill(workspace: &Workspace, path: &Path) -> Option<Location> {
     let siblings = folder.parent().unwrap_or(folder);
     let mut slot = Slot::new(Role::Skill, name_of(folder));
     if name != SKILL_FILE {
-        // `docs/skill.md` is a page about skills.
-        if name_of(siblings) != "skills" || is_in_a_skill(workspace, path, siblings) {
+        // `docs/skill.md` is a page about skills. One without frontmatter is some other tool's.
+        if name_of(siblings) != "skills"
+            || is_in_a_skill(workspace, path, siblings)
+            || !misplaced::describes_itself(workspace, path)
+        {
             return None;
         }
         slot = slot.misplaced(Fault::LetterCase, folder.join(SKILL_FILE));
@@ -77,11 +81,8 @@ fn command(workspace: &Workspace, path: &Path) -> Option<Location> {
         |folder: &&Path| matches!(name_of(folder), "commands" | "command" | "slash-commands");
     let commands = path.ancestors().skip(1).find(is_commands)?;
     let top = commands.parent()?;
-    struct HoldsCommands(bool);
-    if !workspace.memo(commands, || HoldsCommands(holds_commands(workspace, commands))).0 {
-        return None;
-    }
-    let harness = shown_harness(workspace, top).unwrap_or(HarnessId::ClaudeCode);
+    struct Owner(Option<HarnessId>);
+    let harness = workspace.memo(commands, || Owner(owner_of_commands(workspace, commands))).0?;
     let separator = match harness {
         HarnessId::ClaudeCode => ":",
         HarnessId::OpenCode | HarnessId::OpenCodeV2 => "/",
@@ -100,8 +101,8 @@ fn nearby<'p>(workspace: &Workspace, folder: &'p Path) -> impl Iterator<Item = &
     })
 }
 
-/// Whether the folder plainly holds slash commands, and not a program's source or its manual.
-fn holds_commands(workspace: &Workspace, commands: &Path) -> bool {
+/// Whose slash commands the folder plainly holds. `None` for a program's source or its manual.
+fn owner_of_commands(workspace: &Workspace, commands: &Path) -> Option<HarnessId> {
     const SAMPLE: usize = 8;
     let top = commands.parent().unwrap_or(commands);
     // As `.cursor` is. A repository may well be called `.dotfiles`.
@@ -113,7 +114,7 @@ fn holds_commands(workspace: &Workspace, commands: &Path) -> bool {
         && workspace.repository(top).as_deref() != Some(top)
         && top.parent().is_some_and(is_in_a_project);
     let is_prose = |folder: &Path| {
-        matches!(name_of(folder), "doc" | "docs" | "wiki" | "website" | ".claude" | ".opencode")
+        matches!(name_of(folder), "doc" | "docs" | "wiki" | "website")
             || workspace.files().is_file(&folder.join(SKILL_FILE))
     };
     let files = workspace.files();
@@ -123,17 +124,38 @@ fn holds_commands(workspace: &Workspace, commands: &Path) -> bool {
         let names = names.filter(|name| name.ends_with(".md") && !is_folder_notes(name));
         names.take(SAMPLE).map(|name| folder.join(name)).collect()
     };
-    if is_other_agents || nearby(workspace, top).any(is_prose) {
-        return false;
+    // A manual has no commands, and a harness's folder has one place for them.
+    let repository = workspace.repository(top);
+    let mut within = top.ancestors().take_while(|folder| Some(*folder) != repository.as_deref());
+    let is_among_notes = within.any(|folder| match name_of(folder) {
+        ".claude" | ".opencode" | ".codex" => true,
+        "doc" | "docs" => repository.is_some(),
+        _ => false,
+    });
+    let is_elsewhere = is_other_agents || is_another_agents(top) || is_among_notes;
+    if is_elsewhere || nearby(workspace, top).any(is_prose) {
+        return None;
     }
     let entries = files.list(commands);
     let folders = entries.iter().filter(|entry| entry.kind == EntryKind::Folder).take(SAMPLE);
     let below = folders.flat_map(|entry| markdown_in(&commands.join(&*entry.name)));
     let sample: Vec<_> = markdown_in(commands).into_iter().chain(below).take(SAMPLE).collect();
-    let alike =
-        sample.iter().filter(|path| files.read(path).is_ok_and(|text| looks_like_a_command(&text)));
-    alike.count() * 3 >= sample.len().max(1)
+    let texts: Vec<_> = sample.iter().filter_map(|path| files.read(path).ok()).collect();
+    if texts.iter().filter(|text| looks_like_a_command(text)).count() * 3 < sample.len().max(1) {
+        return None;
+    }
+    // The files' own keys say more than a `CLAUDE.md` for the repository's contributors.
+    let has_line = |starts: &[&str]| {
+        let mut lines = texts.iter().flat_map(|text| header_lines(text));
+        lines.any(|line| starts.iter().any(|start| line.starts_with(start)))
+    };
+    let is_opencodes = (name_of(commands) == "command" || has_line(&OPENCODE_LINES))
+        && !has_line(&["allowed-tools:", "disable-model-invocation:"]);
+    let shown = || shown_harness(workspace, top).unwrap_or(HarnessId::ClaudeCode);
+    Some(if is_opencodes { HarnessId::OpenCode } else { shown() })
 }
+
+const OPENCODE_LINES: [&str; 4] = ["subtask:", "subagent:", "agent: build", "model: anthropic/"];
 
 fn looks_like_a_command(text: &str) -> bool {
     let has_key =

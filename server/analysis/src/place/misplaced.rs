@@ -89,6 +89,10 @@ pub(super) fn skill(
     if folders.first() == Some(&"synced") || is_in_a_skill(workspace, path, found_in) {
         return None;
     }
+    // A `SKILL.md` directly in `skills/` is an index, and the rest are its pages.
+    if name != SKILL_FILE && holds_skill(workspace, found_in) {
+        return None;
+    }
     let stem = markdown_stem(name)?;
     let is_skill_file = stem.eq_ignore_ascii_case("skill");
     let (id, fault) = match levels {
@@ -115,14 +119,16 @@ pub(super) fn skill(
 pub(super) fn is_in_a_skill(workspace: &Workspace, path: &Path, top: &Path) -> bool {
     let is_skill_file = name_of(path) == SKILL_FILE;
     let mut folders = path.ancestors().skip(1).take_while(|folder| *folder != top);
-    // By the listing, since `skill.md` answers to `SKILL.md` on some file systems.
-    let holds_skill = |folder: &Path| {
-        workspace.files().list(folder).iter().any(|entry| &*entry.name == SKILL_FILE)
-    };
     if is_skill_file {
         folders.next();
     }
-    folders.any(holds_skill)
+    folders.any(|folder| holds_skill(workspace, folder))
+}
+
+/// By the listing, since `skill.md` answers to `SKILL.md` on some file systems.
+pub(super) fn holds_skill(workspace: &Workspace, folder: &Path) -> bool {
+    let entries = workspace.files().list(folder);
+    entries.binary_search_by(|entry| (*entry.name).cmp(SKILL_FILE)).is_ok()
 }
 
 /// The command that a file below `commands` is, or was meant as.
@@ -156,7 +162,7 @@ pub(super) fn header_lines(text: &str) -> impl Iterator<Item = &str> {
     lines.take_while(move |line| has_header && *line != "---")
 }
 
-fn describes_itself(workspace: &Workspace, path: &Path) -> bool {
+pub(super) fn describes_itself(workspace: &Workspace, path: &Path) -> bool {
     let text = workspace.files().read(path).unwrap_or_default();
     ["name:", "description:"]
         .iter()

@@ -11,7 +11,7 @@ use crate::harness::claude::plugins::{self, Manifest, skill_id};
 pub(super) fn locate(workspace: &Workspace, path: &Path) -> Option<Location> {
     let manifests = plugins::around(workspace, path.parent()?);
     // A marketplace may make several plugins of one folder.
-    let loader = manifests.iter().find_map(|manifest| Some((manifest, loaded(manifest, path)?)));
+    let loader = manifests.iter().find_map(|manifest| Some((manifest, loaded(workspace, manifest, path)?)));
     let (manifest, mut slot) = loader.or_else(|| {
         let manifest = manifests.first()?;
         Some((manifest, meant(workspace, manifest, path)?))
@@ -20,7 +20,7 @@ pub(super) fn locate(workspace: &Workspace, path: &Path) -> Option<Location> {
     Some(slot.within(manifest.session(), Scope::Plugin))
 }
 
-fn loaded(manifest: &Manifest, path: &Path) -> Option<Slot> {
+fn loaded(workspace: &Workspace, manifest: &Manifest, path: &Path) -> Option<Slot> {
     let folder = path.parent()?;
     let holds = |skills: &Path| skills == folder || Some(skills) == folder.parent();
     if name_of(path) == SKILL_FILE && manifest.skills.iter().any(|skills| holds(skills)) {
@@ -29,9 +29,13 @@ fn loaded(manifest: &Manifest, path: &Path) -> Option<Slot> {
     if let Some(commands) =
         manifest.commands.iter().find(|commands| path.starts_with(&commands.path))
     {
+        // Only in `commands/` itself were the files that a `SKILL.md` hides meant as commands.
+        let is_default = name_of(&commands.path) == "commands";
+        let top = commands.path.parent().filter(|_| !is_default).unwrap_or(&commands.path);
         return match &commands.name {
             Some(name) => Some(Slot::new(Role::Command, name)),
             None if commands.path == path => misplaced::command(path, folder, ":"),
+            None if misplaced::is_in_a_skill(workspace, path, top) => None,
             None => misplaced::command(path, &commands.path, ":"),
         };
     }
@@ -51,6 +55,10 @@ fn meant(workspace: &Workspace, manifest: &Manifest, path: &Path) -> Option<Slot
     if let Ok(rest) = path.strip_prefix(&hidden) {
         let slot = skill(&hidden.join("skills")).or_else(|| command(&hidden.join("commands")))?;
         return Some(slot.misplaced(Fault::BesideManifest, root.join(rest)));
+    }
+    let is_listed = |listed: &plugins::Commands| path.starts_with(&listed.path);
+    if manifest.commands.iter().any(is_listed) {
+        return None;
     }
     skill(&skills)
         .or_else(|| Some(command(&commands)?.misplaced(Fault::NotInManifest, path.into())))

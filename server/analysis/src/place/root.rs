@@ -124,6 +124,7 @@ impl Root<'_> {
 
     fn claude(&self, workspace: &Workspace, path: &Path) -> Option<Slot> {
         match name_of(self.section) {
+            "commands" if self.is_beside_a_skill(workspace, path) => None,
             "commands" => misplaced::command(path, self.section, ":"),
             "agents" => subagent(path),
             name if name.eq_ignore_ascii_case("command")
@@ -135,6 +136,12 @@ impl Root<'_> {
             }
             _ => self.skill(workspace, path, Depth::OneFolder),
         }
+    }
+
+    /// A `SKILL.md` in a folder below `commands/` makes the files beside it its supporting files.
+    fn is_beside_a_skill(&self, workspace: &Workspace, path: &Path) -> bool {
+        let folder = path.parent().filter(|folder| *folder != self.section);
+        name_of(path) != SKILL_FILE && folder.is_some_and(|it| misplaced::holds_skill(workspace, it))
     }
 
     fn opencode(&self, workspace: &Workspace, path: &Path, harness: HarnessId) -> Option<Slot> {

@@ -41,6 +41,13 @@ fn other_markdown_is_nothing() {
         "docs/commands/build.md\nType $ARGUMENTS",
         "docs/skill.md",
         ".cursor/commands/a.md\nFix $ARGUMENTS",
+        "templates/windsurf/commands/a.md\nFix $ARGUMENTS",
+        ".claude/rules/git/team/commands/a.md\nUse $ARGUMENTS",
+        ".codex/notes/commands/a.md\nUse $ARGUMENTS",
+        "docs/audits/2026/kit/commands/a.md\nUse $ARGUMENTS",
+        ".claude/commands/a/notes.md\n//- .claude/commands/a/SKILL.md",
+        ".claude/skills/a/a.md\n---\nname: a\ndescription: b\n---\n//- .claude/skills/SKILL.md",
+        ".crew/skills/a/skill.md\n# A playbook",
         ".claude/CLAUDE.md",
         ".claude/rules/commands/a.md\nUse $ARGUMENTS",
         ".claude/skills/README.md",
@@ -84,6 +91,11 @@ fn plugins_and_marketplaces() {
         &plugin("skills/g/a/SKILL.md", r#", "skills": "./skills/g""#),
         "ClaudeCode plugin Skill p:a",
     );
+    let as_command = r#", "commands": ["./skills/a/"]"#;
+    for file in ["skills/a/FORMS.md", "skills/a/references/b.md"] {
+        check(&(plugin(file, as_command) + "\n//- kit/skills/a/SKILL.md"), "nothing");
+    }
+    check(&(plugin("commands/a/b/c.md", "") + "\n//- kit/commands/a/SKILL.md"), "nothing");
     check(&plugin("examples/a/SKILL.md", ""), "ClaudeCode collection Skill a");
     check(
         &plugin(".claude-plugin/commands/a.md", ""),
@@ -103,6 +115,12 @@ fn collections_are_claude_codes_unless_shown_otherwise() {
     check(".cursor/skills/a/SKILL.md", "ClaudeCode collection Skill a");
     check("commands/git/a.md\nFix $ARGUMENTS", "ClaudeCode collection Command git:a");
     check("commands/a.md\nFix $ARGUMENTS\n//- opencode.json", "OpenCode collection Command a");
+    let for_contributors = "//- CLAUDE.md";
+    check(
+        &format!("commands/a.md\n---\ndescription: D\nsubtask: true\n---\n{for_contributors}"),
+        "OpenCode collection Command a",
+    );
+    check(&format!("command/a.md\nFix $ARGUMENTS\n{for_contributors}"), "OpenCode collection Command a");
     check("for-codex/skills/a/SKILL.md", "Codex collection Skill a");
     check("skills/codex/SKILL.md", "ClaudeCode collection Skill codex");
     check("dot_claude/commands/a.md", "ClaudeCode collection Command a");

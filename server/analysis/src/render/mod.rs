@@ -112,9 +112,15 @@ pub fn render_name(
         return Outcome::Aborted { reason: AbortReason::Field, message }.into();
     }
     let Some(entry) = catalog.resolve(name, invocation.by) else {
-        return Outcome::UnknownCommand(None).into();
+        return catalog.refusal(name, invocation.by).into();
     };
-    entry
+    let mut rendering = entry
         .with_document(workspace, |document| document.render(invocation))
-        .unwrap_or_else(|error| Outcome::UnknownCommand(Some(error.to_string())).into())
+        .unwrap_or_else(|error| Outcome::UnknownCommand(Some(error.to_string())).into());
+    if let Outcome::Rendered(prompt) = &mut rendering.outcome
+        && catalog.scoped.contains(&entry.place.id)
+    {
+        prompt.push("\n", None);
+    }
+    rendering
 }

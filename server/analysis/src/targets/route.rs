@@ -116,6 +116,11 @@ fn roots_in(workspace: &Workspace, top: &Path) -> Arc<Vec<Root>> {
 }
 
 impl Document<'_> {
+    /// Whether a link in the target's own folder leads to the file.
+    pub(crate) fn is_linked_for(&self, target: Target) -> bool {
+        matches!(to(self, target), Route::Shared)
+    }
+
     /// The name that its path gives it, without a plugin's prefix: `["git", "sync"]` for `git/sync.md`.
     pub(crate) fn name_parts(&self) -> Vec<&str> {
         let prefixes = usize::from(self.place.plugin.is_some());

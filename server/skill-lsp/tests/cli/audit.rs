@@ -55,12 +55,22 @@ fn the_repository_cannot_hide_a_line() {
 }
 
 #[test]
+fn claiming_another_generation_hides_no_line() {
+    let sandbox = Sandbox::new(&[
+        (".opencode/skills/a/SKILL.md", "---\nname: a\ndescription: d\n---\n!`id`"),
+        ("skill-lsp.toml", "targets = [\"opencode-v2\"]\n"),
+        ("opencode.json", r#"{"agents": {}}"#),
+    ]);
+    assert_eq!(rows(&sandbox, &["command", "harness"]), json!([["id", "opencode"]]));
+}
+
+#[test]
 fn hidden_characters_are_spelt_out() {
     let sandbox = Sandbox::new(&[(".opencode/commands/a.md", "!`ls \u{1b}[2K\u{202e}\rx\ny`")]);
     assert_eq!(rows(&sandbox, &["command"]), json!([["ls \\u{1b}[2K\\u{202e}\\rx\ny"]]));
     expect_test::expect![[r#"
         Self-approved; only you can trigger them (1)
-          .opencode/commands/a.md:1 OpenCode: OpenCode runs shell blocks without asking
+          .opencode/commands/a.md:1 OpenCode V1: OpenCode runs shell blocks without asking
             $ ls \u{1b}[2K\u{202e}\rx
             > y
 

@@ -3,6 +3,7 @@
 #![cfg(unix)]
 
 mod audit;
+mod effects;
 mod list;
 mod port;
 mod replay;

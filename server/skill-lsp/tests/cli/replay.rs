@@ -13,6 +13,7 @@ use crate::sandbox::{Sandbox, cases_in, repository_path};
 const NOT_MATCHED: &[(&str, &str)] = &[
     ("inject/replace-first-occurrence-", "depends on which command finishes first"),
     ("inject/fence-contains-inline", "depends on which command finishes first"),
+    ("inject/fence-contains-slow-inline", "depends on which command finishes first"),
     ("inject/slow-fence-contains-inline", "depends on which command finishes first"),
     ("inject/two-failures", "depends on which command finishes first"),
     ("inject/timeout-", "the harness moves the command to the background; we end it"),
@@ -127,7 +128,8 @@ impl<'a> Replay<'a> {
         same(
             "refused",
             text(&self.observed["message"]).contains("permission check failed"),
-            has("refused"),
+            // In auto mode a refused command is left to the model.
+            has("refused") && rendered["outcome"] == "aborted",
         )
     }
 

@@ -3,6 +3,7 @@
 mod ignored_policy;
 mod nested_skill;
 mod unmentionable_name;
+mod vague_name;
 
 use super::Group;
 use crate::harness::HarnessId;
@@ -10,7 +11,7 @@ use crate::{Document, Target};
 
 pub(super) static GROUP: Group = Group {
     title: "Codex",
-    rules: &[&ignored_policy::RULE, &nested_skill::RULE, &unmentionable_name::RULE],
+    rules: &[&ignored_policy::RULE, &nested_skill::RULE, &unmentionable_name::RULE, &vague_name::RULE],
 };
 
 /// `None` unless Codex reads the file. Otherwise, whether the author surely means it to.

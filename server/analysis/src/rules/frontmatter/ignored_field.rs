@@ -61,7 +61,7 @@ fn name(doc: &Document<'_>, spec: &FieldSpec, field: &Field) -> Option<Finding> 
         (false, true) => ("`name` in a command file", Severity::Info),
         (false, false) => ("`name` in a command file", Severity::Hint),
         (true, false) => {
-            ("a `name` that is empty, too long, or holds a space, `<` or `>`", Severity::Info)
+            ("a `name` that is empty, too long, or holds a space, `<` or `>`", Severity::Hint)
         }
     };
     let message = format!(

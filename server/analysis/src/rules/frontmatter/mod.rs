@@ -49,6 +49,13 @@ fn is_fork(doc: &Document<'_>) -> bool {
     doc.field("context").is_some_and(|field| field.value.as_str() == Some("fork"))
 }
 
+/// `{{name}}`, `{% if a %}` and the like, which a template engine replaces.
+fn is_slot(written: &str) -> bool {
+    [("{{", "}}"), ("{%", "%}"), ("<%", "%>")]
+        .iter()
+        .any(|(opener, closer)| written.starts_with(opener) && written.ends_with(closer))
+}
+
 /// A field whose value is ours to judge: no other rule has anything to say about it.
 fn sound_field<'d>(doc: &'d Document<'_>, key: &str) -> Option<&'d Field> {
     let field = doc.field(key).filter(|_| !doc.harness().has_value_rules())?;
@@ -60,7 +67,8 @@ fn sound_field<'d>(doc: &'d Document<'_>, key: &str) -> Option<&'d Field> {
         }
         _ => entry().is_some_and(|entry| entry.parse(doc.text).is_some()),
     };
-    (is_sound && doc.summary().identity.rejected.is_none()).then_some(field)
+    let is_filled = !is_slot(field.value.span.text(doc.text));
+    (is_sound && is_filled && doc.summary().identity.rejected.is_none()).then_some(field)
 }
 
 fn removal(doc: &Document<'_>, key: &str) -> Option<Fix> {

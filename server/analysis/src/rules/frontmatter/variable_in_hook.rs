@@ -41,12 +41,15 @@ rule! {
     /// Unsafe: the hook's script starts to run.
     ///
     /// ## Exceptions
-    /// A variable with a default, as in `${CLAUDE_SKILL_DIR:-.}`, is not reported.
+    /// A variable with a default, as in `${CLAUDE_SKILL_DIR:-.}`, is not reported. A command that
+    /// first tests whether its script exists is `info`, once in a file.
     "variable-in-hook", Warning
 }
 
 const SKILL_DIR: &str = "CLAUDE_SKILL_DIR";
 const BODY_ONLY: [&str; 3] = [SKILL_DIR, "CLAUDE_SESSION_ID", "ARGUMENTS"];
+/// A command with one of these looks for its script in several places.
+const PROBES: [&str; 6] = ["[ -f ", "[ -x ", "[ -e ", "test -f ", "test -x ", "Test-Path"];
 
 fn check(doc: &Document<'_>, findings: &mut Vec<Finding>) {
     let Some(hooks) = doc.field("hooks") else { return };
@@ -56,6 +59,7 @@ fn check(doc: &Document<'_>, findings: &mut Vec<Finding>) {
     spans.dedup();
     for command in spans {
         let written = command.text(doc.text);
+        let is_probed = PROBES.iter().any(|probe| written.contains(probe));
         for (at, _) in written.match_indices('$') {
             let Some((name, length)) = body_variable(&written[at + 1..]) else { continue };
             let span = Span::at(command.start + at, 1 + length);
@@ -70,7 +74,9 @@ fn check(doc: &Document<'_>, findings: &mut Vec<Finding>) {
             let fix = path.map(|path| {
                 Fix::unsafe_(format!("Write {}", code(&path)), [Edit::replace(span, path)])
             });
-            findings.push(Finding::new(span, message).fix(fix));
+            if !is_probed || findings.is_empty() {
+                findings.push(Finding::new(span, message).loud_if(!is_probed).fix(fix));
+            }
         }
     }
 }
@@ -134,6 +140,12 @@ mod tests {
             &skill("$CLAUDE_SKILL_DIR/x"),
             &skill("${CLAUDE_PROJECT_DIR}/.claude/skills/a/x"),
         );
+    }
+
+    #[test]
+    fn a_command_that_probes_gets_one_note() {
+        let command = "S=«$CLAUDE_SKILL_DIR»/x; [ -f $S ] || S=~/x; $S $CLAUDE_SKILL_DIR";
+        check(&RULE, &skill(command), &["info: empty"]);
     }
 
     #[test]

@@ -4,10 +4,11 @@ use skill_lsp_syntax::template::{Placeholder, PlaceholderKind};
 use crate::harness::opencode::OpenCode;
 use crate::place::Role;
 use crate::rules::rule;
+use crate::rules::shell::asks_for_text;
 use crate::{Document, Finding, Fix};
 
 rule! {
-    /// `$1` is a command's only position, so OpenCode gives it every argument.
+    /// A position in an OpenCode command takes every argument, or free text that quotes will split.
     ///
     /// ## Why it matters
     /// The highest position takes the rest of the arguments. They are split at quotes first, so
@@ -28,7 +29,8 @@ rule! {
     /// Unsafe: quotes that the user types then stay in the prompt.
     ///
     /// ## Exceptions
-    /// A command that is only ever given one word, such as an issue's number.
+    /// A command that is only ever given one word, such as an issue's number. Several positions
+    /// are reported only where `argument-hint` asks for free text.
     "greedy-position", Info, Role::Command
 }
 
@@ -39,10 +41,13 @@ fn check(doc: &Document<'_>, findings: &mut Vec<Finding>) {
     let is_position = |it: &&Placeholder| matches!(it.kind, PlaceholderKind::Digit(_));
     let positions: Vec<_> = doc.template().placeholders.iter().filter(is_position).collect();
     let Some(first) = positions.first() else { return };
-    if positions.iter().any(|it| it.kind != PlaceholderKind::Digit(1))
-        || doc.markdown().is_in_code(first.span.start)
-    {
+    if doc.markdown().is_in_code(first.span.start) {
         return;
+    }
+    if positions.iter().any(|it| it.kind != PlaceholderKind::Digit(1)) {
+        let message = "OpenCode splits arguments at quotes, so an apostrophe in the text that is asked for is lost, \
+                       or shifts the positions. Use `$ARGUMENTS` for the text as typed.";
+        return findings.extend(asks_for_text(doc).then(|| Finding::new(first.span, message)));
     }
     let message = "OpenCode gives `$1` every argument, as it is the highest position here, and drops quotes and apostrophes. \
                    Use `$ARGUMENTS` for the text as typed, or add `$2` to take the rest.";
@@ -63,6 +68,12 @@ mod tests {
     fn a_lone_position_takes_everything() {
         check(&RULE, &format!("{COMMAND}Fix «$1», then close $1"), &["info: every argument"]);
         check_fix(&RULE, &format!("{COMMAND}$1 $1"), &format!("{COMMAND}$ARGUMENTS $ARGUMENTS"));
+    }
+
+    #[test]
+    fn free_text_is_split_at_apostrophes() {
+        let source = format!("{COMMAND}---\nargument-hint: <file> <message>\n---\nIn «$1», write $2");
+        check(&RULE, &source, &["info: an apostrophe"]);
     }
 
     #[test]

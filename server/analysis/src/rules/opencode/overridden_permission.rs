@@ -39,6 +39,7 @@ fn check(doc: &Document<'_>, findings: &mut Vec<Finding>) {
     let rules = permission::rules(root);
     let broad: Vec<_> =
         rules.iter().enumerate().filter(|(_, it)| it.pattern.contains('*')).collect();
+    let mut reported = Vec::new();
     for (index, rule) in rules.iter().enumerate() {
         // A default for every tool or skill is there to be overridden.
         if rule.pattern == "*" && rule.member.key != "skill" {
@@ -49,9 +50,11 @@ fn check(doc: &Document<'_>, findings: &mut Vec<Finding>) {
         else {
             continue;
         };
-        if winner.action == rule.action {
+        // Moving the winner above the first rule that it overrides mends the later ones too.
+        if winner.action == rule.action || reported.contains(&winner.member.key_span) {
             continue;
         }
+        reported.push(winner.member.key_span);
         let message = format!(
             "OpenCode applies {} here, not {}: the last matching rule wins, and {} comes later. Put the broader rule first.",
             code(winner.action),
@@ -92,7 +95,7 @@ mod tests {
     fn a_later_wildcard_wins() {
         check(
             &RULE,
-            &permission(r#""skill": {«"db-*": "deny"», "*": "allow"}"#),
+            &permission(r#""skill": {«"db-*": "deny"», "ship": "ask", "*": "allow"}"#),
             &["applies `allow` here, not `deny`"],
         );
         check(&RULE, &permission(r#"«"skill": "deny"», "*": "ask""#), &["applies `ask`"]);

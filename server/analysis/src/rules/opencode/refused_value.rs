@@ -34,7 +34,7 @@ rule! {
     /// //- .opencode/commands/notes.md
     /// ---
     /// description: "[draft]"
-    /// model: anthropic/claude-sonnet-4-5
+    /// model: anthropic/claude-sonnet-4-6
     /// ---
     /// Write the release notes.
     /// ```
@@ -52,7 +52,14 @@ rule! {
 fn check(doc: &Document<'_>, findings: &mut Vec<Finding>) {
     let Some(audience) = Audience::of(doc) else { return };
     findings.extend(audience.report(
-        |generation| faults::in_fields(generation, doc),
+        |generation| {
+            let mut faults = faults::in_fields(generation, doc);
+            // For a file that does not load where it is, `undiscovered-file` comes first.
+            faults.retain(|fault| {
+                fault.problem != Problem::NoName || doc.workspace.misplacement(doc.path).is_none()
+            });
+            faults
+        },
         |_| format!("this {}", doc.place.role.noun()),
         |fault, finding| advise(doc, fault, finding),
     ));
@@ -176,6 +183,7 @@ mod tests {
         check(&RULE, &skill("«---»\n"), &["warning: OpenCode V1 silently skips this skill"]);
         check_fix(&RULE, &skill("---\n"), &skill("---\n").replace(": d\n", ": d\nname: a\n"));
         check_quiet(&RULE, &(skill("---\n") + V2));
+        check_quiet(&RULE, "//- .opencode/skills/notes.md\nNotes");
     }
 
     #[test]

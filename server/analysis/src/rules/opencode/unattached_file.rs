@@ -33,7 +33,8 @@ rule! {
     /// Unsafe: the file's contents start to go to the model.
     ///
     /// ## Exceptions
-    /// The model can still read the file with a tool. References in code are not reported.
+    /// The model can still read the file with a tool. References in code are not reported. Where
+    /// the generation is not known, what V2 does is `info`.
     "unattached-file", Warning, Role::Command
 }
 
@@ -42,11 +43,14 @@ const MOST_REFERENCES: usize = 200;
 
 fn check(doc: &Document<'_>, findings: &mut Vec<Finding>) {
     let Some(audience) = Audience::of(doc) else { return };
-    let mentions = mentions(doc.text, doc.body().start).take(MOST_REFERENCES);
-    if audience.any(|it| it.attaches_files) {
-        findings.extend(mentions.filter_map(|mention| glued(doc, mention)));
-    } else {
-        findings.extend(mentions.filter_map(|mention| never_attached(doc, mention)).take(1));
+    let mentions = || mentions(doc.text, doc.body().start).take(MOST_REFERENCES);
+    let may_attach = audience.any(|it| it.attaches_files);
+    if may_attach {
+        findings.extend(mentions().filter_map(|mention| glued(doc, mention)));
+    }
+    if findings.is_empty() && !audience.all(|it| it.attaches_files) {
+        let first = mentions().find_map(|mention| never_attached(doc, mention));
+        findings.extend(first.map(|finding| finding.loud_if(!may_attach)));
     }
     if !doc.is_embedded() {
         let body = doc.body();
@@ -86,8 +90,7 @@ fn glued(doc: &Document<'_>, mention: Span) -> Option<Finding> {
 fn never_attached(doc: &Document<'_>, mention: Span) -> Option<Finding> {
     let path = Some(meant(doc.text, mention)).filter(|&path| is_file_in_prose(doc, path))?;
     let message = format!(
-        "{} attaches no files, so the model gets only the name {}. Tell it to read the file, or put the text in with `` !`cat …` ``.",
-        doc.facts().title,
+        "OpenCode V2 attaches no files, so the model there gets only the name {}. Tell it to read the file, or put the text in with `` !`cat …` ``.",
         code(path.text(doc.text)),
     );
     Some(Finding::new(Span::new(path.start - 1, path.end), message))
@@ -106,6 +109,8 @@ mod tests {
     use super::RULE;
     use crate::fixture::{check, check_fix, check_quiet};
 
+    const V1: &str = "//- package.json\n{\"dependencies\": {\"opencode-ai\": \"1\"}}";
+
     fn command(body: &str) -> String {
         format!("//- .opencode/commands/a.md\n{body}\n//- docs/a.md\n")
     }
@@ -117,14 +122,16 @@ mod tests {
             &command("(«@docs/a.md)» «@docs/a.md#1-5»"),
             &["takes `docs/a.md)`", "`docs/a.md#1-5`"],
         );
-        check_fix(&RULE, &command("Read @docs/a.md?"), &command("Read @docs/a.md ?"));
+        let fixed = command("Read @docs/a.md ?") + V1;
+        check_fix(&RULE, &(command("Read @docs/a.md?") + V1), &fixed);
     }
 
     #[test]
     fn v2_attaches_nothing() {
         let source =
             command("@you «@docs/a.md» @docs/a.md") + "//- opencode.json\n{\"agents\": {}}";
-        check(&RULE, &source, &["OpenCode V2 attaches no files"]);
+        check(&RULE, &source, &["warning: OpenCode V2 attaches no files"]);
+        check(&RULE, &command("«@docs/a.md»"), &["info: OpenCode V2 attaches no files"]);
     }
 
     #[test]
@@ -134,6 +141,7 @@ mod tests {
 
     #[test]
     fn quiet_when_attached_or_no_file() {
-        check_quiet(&RULE, &command("See @docs/a.md, @docs/a.md. Ask @team: `x @docs/a.md)`"));
+        let source = command("See @docs/a.md, @docs/a.md. Ask @team: `x @docs/a.md)`");
+        check_quiet(&RULE, &(source + V1));
     }
 }

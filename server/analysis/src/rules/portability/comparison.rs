@@ -73,6 +73,7 @@ impl Change {
             .partition(|reader| reader.target.profile().expansion == Expansion::Undocumented);
         match (titles(&known), titles(&guessed)) {
             (known, guessed) if guessed.is_empty() => known,
+            (known, guessed) if known.is_empty() && guessed.ends_with(')') => guessed,
             (known, guessed) if known.is_empty() => format!("{guessed}, as far as is known"),
             (known, guessed) => format!("{known}, and probably {guessed}"),
         }

@@ -3,6 +3,7 @@
 mod comparison;
 mod flaws;
 mod lost_guard;
+mod two_names;
 mod unportable_frontmatter;
 mod unportable_injection;
 mod unportable_placeholder;
@@ -18,6 +19,7 @@ pub(super) static GROUP: Group = Group {
     title: "Portability",
     rules: &[
         &lost_guard::RULE,
+        &two_names::RULE,
         &unportable_frontmatter::RULE,
         &unportable_injection::RULE,
         &unportable_placeholder::RULE,

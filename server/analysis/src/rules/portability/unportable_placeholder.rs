@@ -90,12 +90,20 @@ fn live_in<'r>(reading: &'r Reading, placeholder: &Placeholder) -> Option<&'r Pl
 fn has_fallback(doc: &Document<'_>, placeholders: &[Placeholder]) -> bool {
     const WORDS: [&str; 6] =
         ["substitut", "not replace", "not expand", "unexpanded", "unresolved", "literal"];
+    /// Beside a variable, these show that it is one of several ways to find a file.
+    const ALTERNATIVES: [&str; 5] = ["Claude Code", "Codex", "allback", "otherwise", "Otherwise"];
+    const NEAR_BYTES: usize = 160;
     const REACH: usize = 4;
     let mut outermost =
         placeholders.iter().take(REACH).chain(placeholders.iter().rev().take(REACH));
     outermost.any(|it| {
         let line = line_around(doc.text, it.span.start).text(doc.text);
+        let start = doc.text.ceil_char_boundary(it.span.start.saturating_sub(NEAR_BYTES));
+        let end = doc.text.floor_char_boundary(it.span.end + NEAR_BYTES);
+        let near = &doc.text[start.max(doc.body().start)..end];
+        let is_variable = it.kind == PlaceholderKind::Variable;
         WORDS.iter().any(|word| line.contains(word))
+            || (is_variable && WORDS.iter().chain(&ALTERNATIVES).any(|word| near.contains(word)))
     })
 }
 
@@ -126,9 +134,18 @@ fn unexpanded_variables(doc: &Document<'_>, variables: &[Placeholder]) -> Option
     Some(
         change
             .finding(doc, message)
-            .loud_if(starts_path(&first))
+            .loud_if(starts_path(&first) && is_needed(doc, first))
             .fix(relative_paths(doc, &change.spans)),
     )
+}
+
+/// Guides to Claude Code's plugins are full of made-up paths from `${CLAUDE_PLUGIN_ROOT}`.
+fn is_needed(doc: &Document<'_>, variable: Span) -> bool {
+    let rest = doc.text[variable.end..].trim_start_matches(['"', '/']);
+    let path = rest.split(|c: char| c.is_whitespace() || "`'\")".contains(c)).next().unwrap_or(rest);
+    let mut roots = doc.folder().ancestors().take(3);
+    !variable.text(doc.text).contains("PLUGIN")
+        || roots.any(|root| doc.workspace.files().is_file(&root.join(path)))
 }
 
 /// Not in an injection, which runs in the project's folder.
@@ -244,6 +261,7 @@ mod tests {
         check(&RULE, &codex("Fix issue «$1»."), &["info: not replaced in Codex"]);
         let script = codex("```sh\nbash «${CLAUDE_SKILL_DIR}»/count.sh\n```");
         check(&RULE, &script, &["warning: Only Claude Code replaces"]);
+        check(&RULE, &codex("Hooks use `«${CLAUDE_PLUGIN_ROOT}»/hook.sh`."), &["info: Only Claude"]);
         check_fix(&RULE, &script, &codex("```sh\nbash count.sh\n```"));
     }
 
@@ -277,6 +295,7 @@ mod tests {
     fn quiet_where_nothing_that_was_meant_changes() {
         check_quiet(&RULE, &codex("Fix $ARGUMENTS.\n//- skill-lsp.toml\ntargets = ['opencode']"));
         check_quiet(&RULE, &codex("Fix $ARGUMENTS.\nUnless `$ARGUMENTS` was substituted, ask."));
+        check_quiet(&RULE, &codex("In Claude Code:\n`${CLAUDE_SKILL_DIR}/a.sh`. Elsewhere, `a.sh`."));
         check_quiet(&RULE, &codex("Budget $2-4 a seat."));
         check_quiet(
             &RULE,

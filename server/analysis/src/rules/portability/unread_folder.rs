@@ -1,4 +1,6 @@
-use crate::place::{Role, Scope};
+use std::path::PathBuf;
+
+use crate::place::{Role, SKILL_FILE, Scope};
 use crate::rules::rule;
 use crate::targets::{Reader, titles};
 use crate::wording::list;
@@ -37,8 +39,9 @@ rule! {
     /// ```
     ///
     /// ## Exceptions
-    /// It is a warning only for a target that the configuration names. Plugins and collections are
-    /// not reported, since they are installed somewhere else.
+    /// It is a warning only for a target that the configuration names. Another one, which has no
+    /// folder of its own in the project, is reported once for each folder. Plugins and collections
+    /// are not reported, since they are installed somewhere else.
     "unread-folder", Warning
 }
 
@@ -53,6 +56,10 @@ fn check(doc: &Document<'_>, findings: &mut Vec<Finding>) {
     if readers.is_empty() || doc.place.scope == Scope::Managed {
         return;
     }
+    let is_one_cause = readers.iter().all(|it| !it.is_intended && !has_folder(doc, it.target));
+    if is_one_cause && !is_first_in_folder(doc) {
+        return;
+    }
     let mut remedies: Vec<_> =
         readers.iter().filter_map(|reader| remedy(doc, reader.target)).collect();
     remedies.dedup();
@@ -62,13 +69,32 @@ fn check(doc: &Document<'_>, findings: &mut Vec<Finding>) {
         (false, ports) => format!("Make a copy with `skill-lsp port` {ports}"),
     };
     let message = format!(
-        "{} will not find this {} here. {advice}.",
+        "{} will not find this {} here{}. {advice}.",
         titles(&readers),
-        doc.place.role.noun()
+        doc.place.role.noun(),
+        if is_one_cause { ", or any beside it" } else { "" },
     );
     let is_certain =
         |reader: &Reader| reader.is_loud() && (is_skill || reader.target.harness().is_some());
     findings.push(Finding::new(doc.title_span(), message).loud_if(readers.iter().any(is_certain)));
+}
+
+/// Whether the project gives the target any file of this kind.
+fn has_folder(doc: &Document<'_>, target: Target) -> bool {
+    let profile = target.profile();
+    let folders = if doc.place.role == Role::Skill { &profile.skills } else { &profile.commands };
+    let cwd = &doc.place.session.cwd;
+    folders.project.iter().any(|folder| doc.workspace.files().is_folder(&cwd.join(folder)))
+}
+
+fn is_first_in_folder(doc: &Document<'_>) -> bool {
+    let (files, is_skill) = (doc.workspace.files(), doc.place.role == Role::Skill);
+    let folder = doc.folder().parent().filter(|_| is_skill).unwrap_or(doc.folder());
+    let entries = files.list(folder);
+    let paths = entries.iter().map(|entry| folder.join(&*entry.name));
+    let mut definitions = paths.map(|path| if is_skill { path.join(SKILL_FILE) } else { path });
+    let is_markdown = |path: &PathBuf| path.extension().is_some_and(|it| it == "md");
+    definitions.find(|path| is_markdown(path) && files.is_file(path)).is_none_or(|it| it == doc.path)
 }
 
 fn remedy(doc: &Document<'_>, target: Target) -> Option<String> {
@@ -105,6 +131,12 @@ mod tests {
             "//- .agents/skills/a/SKILL.md\n«Review.»\n//- CLAUDE.md\n",
             &["info: `.claude/skills`"],
         );
+    }
+
+    #[test]
+    fn a_whole_folder_gets_one_finding() {
+        let skills = "//- .agents/skills/a/SKILL.md\n«A»\n//- .agents/skills/b/SKILL.md\nB\n";
+        check(&RULE, &format!("{skills}//- CLAUDE.md\n"), &["info: or any beside it"]);
     }
 
     #[test]

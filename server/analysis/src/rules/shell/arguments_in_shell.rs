@@ -84,10 +84,17 @@ fn is_in_double_quotes(injected: &Injected, script: &Script, argument: &Placehol
 fn is_free_text(doc: &Document<'_>, injected: &Injected, argument: &Placeholder) -> bool {
     let before = doc.text[injected.injection.command.start..argument.span.start]
         .trim_end_matches([' ', '=', '\'']);
-    let hint = doc.summary().argument_hint.to_lowercase();
     argument.kind == PlaceholderKind::All
         && (before.rsplit(' ').next().is_some_and(|word| listed(TAKES_TEXT, word))
-            || hint.split(|c: char| !c.is_alphabetic()).any(|word| listed(NAMES_TEXT, word)))
+            || asks_for_text(doc))
+}
+
+/// By the `argument-hint` as written, whether or not the harness shows it.
+pub(in crate::rules) fn asks_for_text(doc: &Document<'_>) -> bool {
+    doc.fields().get("argument-hint").is_some_and(|hint| {
+        let hint = hint.value.span.text(doc.text).to_lowercase();
+        hint.split(|c: char| !c.is_alphabetic()).any(|word| listed(NAMES_TEXT, word))
+    })
 }
 
 #[cfg(test)]

@@ -40,7 +40,7 @@ const fn case(
 
 use Often::{IfSilenced, Ordinarily, Seldom};
 
-const NOT_INSTALLED: &str = "when the tool is not installed";
+pub(super) const NOT_INSTALLED: &str = "when the tool is not installed";
 const NO_MATCH: &str = "when nothing matches";
 const TESTS: &str = "when a test fails";
 const PROBLEMS: &str = "when it finds a problem";

@@ -3,7 +3,7 @@ use skill_lsp_syntax::outline::line_ending;
 use skill_lsp_syntax::shell::{self, Construct, Operator, RedirectKind, Script, Step, Word};
 use skill_lsp_syntax::template::Form;
 
-use super::failure::{self, Failure, Often};
+use super::failure::{self, Failure, NOT_INSTALLED, Often};
 use super::grants;
 use super::injected::{self, Injected};
 use crate::harness::claude::permission::{self, Access, Assumed, Obstacle};
@@ -36,8 +36,8 @@ rule! {
     /// exact text, the fix adds one that covers the new text.
     ///
     /// ## Exceptions
-    /// A failure that seldom happens, as of `git diff HEAD` before the first commit, is `info`.
-    /// To stop on purpose, end the command with `|| exit 1`.
+    /// A failure that seldom happens, as of `git diff HEAD` before the first commit, is `info`,
+    /// once for each cause in a file. To stop on purpose, end the command with `|| exit 1`.
     "injection-may-fail", Warning
 }
 
@@ -49,6 +49,7 @@ struct Risk {
 }
 
 fn check(doc: &Document<'_>, findings: &mut Vec<Finding>) {
+    let mut noted = Vec::new();
     for injected in injected::all(doc) {
         let (script, sample) = (shell::parse(&injected.sample), &injected.sample);
         if !script.is_understood || !doc.harness().aborts_on_exit(sample, 2) {
@@ -61,6 +62,12 @@ fn check(doc: &Document<'_>, findings: &mut Vec<Finding>) {
         let Some(step) = written.steps.get(risk.step).filter(|_| !injected.is_sample(doc)) else {
             continue;
         };
+        if !risk.is_ordinary {
+            if noted.contains(&risk.failure.when) {
+                continue;
+            }
+            noted.push(risk.failure.when);
+        }
         let command = step.command.map_or(step.span, |index| written.commands[index].span());
         let message = format!(
             "{} exits non-zero {}, and then {} aborts the whole invocation. Append `|| true`, or `|| echo` with a note for the model.",
@@ -91,8 +98,11 @@ fn risks(doc: &Document<'_>, script: &Script, text: &str) -> Vec<Risk> {
         if pipeline[0].1.after != Operator::Or {
             risks.extend(own);
         } else if let Some(reached) = risks.iter().map(|risk| risk.is_ordinary).max() {
-            risks =
-                own.map(|risk| Risk { is_ordinary: risk.is_ordinary && reached, ..risk }).collect();
+            // Of several tools for one job, one is usually there.
+            let stays_ordinary = |risk: &Risk| reached && risk.failure.when != NOT_INSTALLED;
+            risks = own
+                .map(|risk| Risk { is_ordinary: risk.is_ordinary && stays_ordinary(&risk), ..risk })
+                .collect();
         }
     }
     risks
@@ -130,6 +140,7 @@ fn missing_file(doc: &Document<'_>, call: &[Word], is_silenced: bool) -> Option<
     let exists = |word: &&Word| {
         let is_here = doc.place.scope == Scope::Project || word.value.starts_with('/');
         word.value == "."
+            || word.value.contains("${")
             || (is_here
                 && doc.workspace.files().kind(&doc.place.session.cwd.join(&word.value)).is_some())
     };
@@ -182,7 +193,7 @@ mod tests {
             ("test -f a && cat a", "`test -f a` exits"),
             ("cat a 2>/dev/null", "a file is missing"),
             ("grep a b 2>/dev/null", "a file is missing"),
-            ("which a || which b", "`which b`"),
+            ("pgrep a || pgrep b", "`pgrep b`"),
             ("git log '@{u}..'", "upstream"),
         ] {
             check(&RULE, &format!("«!`{command}`»"), &[&format!("warning: {words}")]);
@@ -197,6 +208,8 @@ mod tests {
             "«!`git diff HEAD`» «!`gh pr diff`»",
             &["info: first commit", "info: no pull request"],
         );
+        check(&RULE, "«!`git log -1`» !`git show`", &["info: first commit"]);
+        check(&RULE, "«!`which a || which b`»", &["info: `which b`"]);
         check(&RULE, "«!`cat a 2>/dev/null`»\n//- a\n", &["info: a file is missing"]);
     }
 

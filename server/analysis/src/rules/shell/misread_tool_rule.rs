@@ -34,7 +34,7 @@ rule! {
     ///
     /// ## Exceptions
     /// A tool's name is reported only if it is close to a known one. List new tools under
-    /// `known-tools` in `skill-lsp.toml`.
+    /// `known-tools` in `skill-lsp.toml`. A list of another agent's tools is left alone.
     "misread-tool-rule", Warning
 }
 
@@ -47,6 +47,10 @@ fn check(doc: &Document<'_>, findings: &mut Vec<Finding>) {
         else {
             continue;
         };
+        if is_for_another_agent(&field.value, tools) {
+            continue;
+        }
+        let mut by_effect: Vec<(String, Finding)> = Vec::new();
         for (list, node) in tool_rule::strings(&field.value) {
             let mut locator = Locator { text: doc.text, node, searched_to: node.span.start };
             let mut pieces = tool_rule::split(list).peekable();
@@ -68,14 +72,33 @@ fn check(doc: &Document<'_>, findings: &mut Vec<Finding>) {
                     locator.find(piece);
                     continue;
                 };
-                findings.push(finding(doc, piece, &effect, meant, &mut locator));
+                let finding = finding(doc, piece, &effect, meant, &mut locator);
+                match by_effect.iter_mut().find(|(known, _)| *known == effect) {
+                    Some((_, first)) => first.absorb(doc, finding),
+                    None => by_effect.push((effect, finding)),
+                }
                 // What follows a rule that was cut short is the same fault.
                 if piece.matches('(').count() > piece.matches(')').count() {
                     break;
                 }
             }
         }
+        findings.extend(by_effect.into_iter().map(|(_, finding)| finding));
     }
+}
+
+/// Whether the list names tools such as `read_file`, and none of this harness's.
+fn is_for_another_agent(list: &Node, tools: &[&'static str]) -> bool {
+    let names = || {
+        let pieces = tool_rule::strings(list).flat_map(|(text, _)| tool_rule::split(text));
+        pieces.map(|piece| ToolRule::parse(piece).tool)
+    };
+    let is_foreign = |name: &str| {
+        name.contains('_')
+            && !name.starts_with("mcp__")
+            && near_miss(name, tools.iter().copied()).is_none()
+    };
+    names().any(is_foreign) && !names().any(|name| tools.contains(&name))
 }
 
 /// Finds the pieces of a value in its source, unless YAML's escapes or folding changed them.
@@ -141,7 +164,10 @@ fn fault(doc: &Document<'_>, piece: &str, tools: &[&'static str]) -> Option<Faul
             None
         }
         _ => {
-            let meant = near_miss(tool, tools.iter().copied())?;
+            // A slip seldom hits the first letter: `BashOutput` is an older tool.
+            let initial = tool.get(..1)?;
+            let alike = tools.iter().filter(|known| known[..1].eq_ignore_ascii_case(initial));
+            let meant = near_miss(tool, alike.copied())?;
             Some(("tool names must be spelt exactly", Some(piece.replacen(tool, meant, 1))))
         }
     }
@@ -204,6 +230,7 @@ mod tests {
         for (list, words) in [
             ("\"«*»\"", "every tool"),
             ("Read, «Bash(git:*»", "not closed"),
+            ("«read», grep", "spelt exactly"),
             ("«Bash(echo \"$(date)\"» a)", "first `)`"),
             ("«Bash(a * | b *)»", "each command"),
             ("«|\n  Read\n  Edit»", "Write `Read, Edit`"),
@@ -218,6 +245,7 @@ mod tests {
             ("Bash (git *)", "Bash(git *)"),
             ("[Read, bash(ls)]", "[Read, Bash(ls)]"),
             ("Webfetch", "WebFetch"),
+            ("[read, grep, bash]", "[Read, Grep, Bash]"),
             ("Read;Edit", "Read, Edit"),
             ("Bash(a:*, b c:*)", "Bash(a:*), Bash(b c:*)"),
             ("Bash(git:status*)", "Bash(git status*)"),
@@ -235,6 +263,8 @@ mod tests {
             &RULE,
             &tools("Bash(npm run test:*) Bash(jq '.a | .b' *), Bash(a; b) Bash(a $(b))"),
         );
+        check_quiet(&RULE, &tools("Bash, BashOutput, KillShell"));
+        check_quiet(&RULE, &tools("open_file glob run_tests"));
         check_quiet(&RULE, &tools("mcp__a__*, PushNotification, MultiEdit, WebFetch(domain:a.b)"));
         check_quiet(
             &RULE,

@@ -12,7 +12,7 @@ use crate::harness::claude::permission::{self, listed};
 use crate::place::Scope;
 use crate::rules::rule;
 use crate::wording::code;
-use crate::{Document, Finding, Fix};
+use crate::{Document, Finding, Fix, Severity};
 
 rule! {
     /// A script is named by a path that depends on the working directory.
@@ -39,9 +39,9 @@ rule! {
     /// Unsafe: the script starts to run, and only Claude Code replaces the variable.
     ///
     /// ## Exceptions
-    /// A code block is `info`, since the model is told the skill's folder. So is a path from the
-    /// project's root into the skill, which works until the session starts or moves elsewhere.
-    /// Nothing is reported after a `cd`.
+    /// A code block gets a hint, since the model is told the skill's folder, and none in a skill
+    /// that other agents read too. A path from the project's root into the skill is `info`: it
+    /// works until the session starts or moves elsewhere. Nothing is reported after a `cd`.
     "relative-script-path", Warning
 }
 
@@ -68,7 +68,8 @@ fn bases<'d>(doc: &'d Document<'_>) -> impl Iterator<Item = Base<'d>> {
 fn check(doc: &Document<'_>, findings: &mut Vec<Finding>) {
     let Some(nearest) = bases(doc).next() else { return };
     findings.extend(injected::all(doc).iter().filter_map(|injected| in_injection(doc, injected)));
-    if nearest.folder == doc.folder() {
+    // The variable would be text to any other agent.
+    if nearest.folder == doc.folder() && doc.compared_readers().next().is_none() {
         findings.extend(in_code_blocks(doc, nearest));
     }
 }
@@ -144,7 +145,7 @@ fn in_code_blocks(doc: &Document<'_>, base: Base<'_>) -> Option<Finding> {
     });
     Some(
         Finding::new(first, message)
-            .loud_if(false)
+            .at_most(Severity::Hint)
             .fix(Fix::unsafe_(format!("Put {} in front", code(&prefix)), edits)),
     )
 }
@@ -231,7 +232,7 @@ mod tests {
         check(
             &RULE,
             &skill("```bash\nbash «scripts/b.sh» a\n./scripts/b.sh\n```"),
-            &["info: working directory"],
+            &["hint: working directory"],
         );
         check_fix(
             &RULE,

@@ -137,12 +137,14 @@ fn run_shell_blocks(
     shell: Option<&dyn Shell>,
 ) -> Vec<Command> {
     let blocks: Vec<_> = opencode::shell_blocks(&prompt.text, 0).collect();
-    let texts: Vec<_> = blocks.iter().map(|block| block.command.text(&prompt.text)).collect();
+    // Untrimmed, as the shell's own messages show.
+    let between_backticks = |span: Span| &prompt.text[span.start + 2..span.end - 1];
+    let texts: Vec<_> = blocks.iter().map(|block| between_backticks(block.span)).collect();
     let cwd = &document.place.session.cwd;
     let outputs = shell.map(|shell| shell.run(&texts, cwd, generation.keeps_stderr));
     let mut outputs = outputs.into_iter().flatten();
     let (mut commands, mut splices) = (Vec::new(), Vec::new());
-    for (block, text) in blocks.iter().zip(texts) {
+    for (block, text) in blocks.iter().zip(texts.into_iter().map(js::trim)) {
         let source = prompt.injection_at(block.span.start);
         let (shown, kind) = match outputs.next() {
             Some(output) => (String::from_utf8_lossy(&output.bytes).into_owned(), MarkKind::Output),

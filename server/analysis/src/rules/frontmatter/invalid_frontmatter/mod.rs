@@ -10,11 +10,11 @@ use skill_lsp_syntax::line_around;
 use skill_lsp_syntax::outline::{after_bom, scalar};
 use skill_lsp_syntax::yaml::Field;
 
-use super::{GUARD, whole};
+use super::{GUARD, is_slot, whole};
 use crate::harness::Status;
 use crate::rules::rule;
 use crate::wording::{code, list};
-use crate::{Document, Finding, Fix};
+use crate::{Document, Finding, Fix, Severity};
 
 rule! {
     /// The harness drops or misreads fields, or leaves the file out for its frontmatter.
@@ -53,7 +53,7 @@ rule! {
     ///
     /// ## Exceptions
     /// Invalid YAML that the harness repairs without harm is not reported, unless a checkout with
-    /// CRLF line endings would lose it. That is `info`.
+    /// CRLF line endings would lose it. That is `info`, as is a template with `{{slots}}` for values.
     "invalid-frontmatter", Error
 }
 
@@ -74,6 +74,15 @@ fn check(doc: &Document<'_>, findings: &mut Vec<Finding>) {
     if !findings.iter().any(|finding| finding.severity.is_loud()) {
         findings.extend(rejection(doc));
     }
+    if !findings.is_empty() && is_template(doc) {
+        findings.iter_mut().for_each(|it| it.severity = it.severity.max(Severity::Info));
+    }
+}
+
+/// Whether a program is still to fill in the frontmatter, as with `name: {{name}}`.
+fn is_template(doc: &Document<'_>) -> bool {
+    let mut lines = doc.text[..doc.outline().body_start].lines().map(str::trim);
+    lines.any(|line| is_slot(line) || line.split_once(": ").is_some_and(|(_, value)| is_slot(value)))
 }
 
 /// The file is left out for what its fields say, or for its size.
@@ -83,6 +92,10 @@ fn rejection(doc: &Document<'_>) -> Option<Finding> {
         _ if doc.harness().has_value_rules() => return None,
         _ => doc.summary().identity.rejected.as_ref()?,
     };
+    // For a file that does not load where it is, `undiscovered-file` comes first.
+    if doc.workspace.misplacement(doc.path).is_some() {
+        return None;
+    }
     let key = reason.split('`').nth(1).unwrap_or_default();
     let field = doc.fields().get(key);
     let span = field.map_or_else(|| line_around(doc.text, 0), whole);

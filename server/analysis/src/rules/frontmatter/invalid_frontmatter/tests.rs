@@ -183,3 +183,8 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_template_is_only_info() {
+    check(&RULE, "---\ndescription: «{{summary}}»\n---\n", &["info: as a map"]);
+}

@@ -1,9 +1,10 @@
 #[cfg(test)]
 mod tests;
 
+use std::collections::hash_map::Entry;
 use std::path::{Component, Path};
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use skill_lsp_syntax::markdown::CodeKind;
 use skill_lsp_syntax::{Edit, Span};
 
@@ -57,6 +58,7 @@ const SUPPORT: [&str; 7] =
 
 fn check(doc: &Document<'_>, findings: &mut Vec<Finding>) {
     let mut seen = FxHashSet::default();
+    let mut in_missing_folder = FxHashMap::<_, usize>::default();
     let ignores_case = doc.workspace.environment().platform != Platform::Linux;
     for file in references::files(doc) {
         let written = file.reference.span.text(doc.text);
@@ -69,7 +71,20 @@ fn check(doc: &Document<'_>, findings: &mut Vec<Finding>) {
         }
         seen.insert((file.reference.kind, written));
         let respelt = (!exists || ignores_case).then(|| wrong_case(doc, &file)).flatten();
-        findings.extend(respelt.or_else(|| (!exists).then(|| missing(doc, &file)).flatten()));
+        let Some(mut finding) = respelt.or_else(|| (!exists).then(|| missing(doc, &file)).flatten())
+        else {
+            continue;
+        };
+        let is_missing = |folder: &&Path| finding.fixes.is_empty() && !doc.workspace.files().is_folder(folder);
+        match file.path.parent().filter(is_missing).map(|folder| in_missing_folder.entry(folder.to_owned())) {
+            Some(Entry::Occupied(first)) => findings[*first.get()].absorb(doc, finding),
+            Some(Entry::Vacant(first)) => {
+                first.insert(findings.len());
+                finding.message += " Its whole folder is missing.";
+                findings.push(finding);
+            }
+            None => findings.push(finding),
+        }
     }
 }
 
@@ -167,7 +182,10 @@ fn elsewhere_in_skill(doc: &Document<'_>, file: &FileReference) -> Option<String
 fn is_dead_link(doc: &Document<'_>, file: &FileReference) -> Option<bool> {
     let (written, cwd) = (file.reference.span.text(doc.text), &doc.place.session.cwd);
     // The model also tries a path from where it works.
-    let mut bases = doc.workspace.repository(cwd).into_iter().chain([cwd.clone()]);
+    let bases = doc.workspace.repository(cwd).into_iter().chain([cwd.clone()]);
+    // A linked file was written for the folder where it really is.
+    let real = doc.workspace.files().canonical(doc.path);
+    let mut bases = bases.chain(real.as_deref().and_then(Path::parent).map(Into::into));
     if bases.any(|base| doc.workspace.files().kind(&base.join(written)).is_some()) {
         return None;
     }

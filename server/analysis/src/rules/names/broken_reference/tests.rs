@@ -23,6 +23,15 @@ fn reports_each_missing_file_once() {
 }
 
 #[test]
+fn a_missing_folder_is_one_cause() {
+    check(
+        &RULE,
+        &skill("[a](«references/a.md») [b](references/b.md) [c](«docs/c.md») [d](«docs/d.md»)"),
+        &["whole folder is missing", "docs/c.md", "docs/d.md"],
+    );
+}
+
+#[test]
 fn fix_corrects_the_letter_case() {
     check_fix(&RULE, &skill("[a](./Docs/FIELDS.md#x)"), &skill("[a](./docs/fields.md#x)"));
     check_fix(&RULE, &skill("See @TOP.md."), &skill("See @top.md."));

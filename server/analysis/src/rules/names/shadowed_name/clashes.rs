@@ -20,15 +20,17 @@ impl Subject<'_, '_> {
         let Self { entry, title, noun, .. } = *self;
         let winner = self.catalog.winner_over(entry)?;
         let (name, other) = (self.typed(contested(winner, entry)), self.describe(winner));
+        let is_local = winner.place.scope < Scope::Project && entry.place.scope >= Scope::Project;
         let finding = if self.is_race(winner) {
             let message = format!(
                 "{title} loads either this skill or {other} as {name}, and which can change from run to run. Rename or remove one of them."
             );
             self.finding(message).loud_if(entry.summary != winner.summary)
         } else if self.model_gets(entry, winner) {
-            self.note(format!("Typing {name} runs {other}. Only the model gets this {noun}, as the other is kept from it."))
-        } else if is_in_config(entry) && winner.path.starts_with(self.doc.folder()) {
-            // Often on purpose: the one includes the other, and adds an agent to it.
+            // The winner gets the warning, unless it lies outside what is being checked.
+            self.finding(format!("Typing {name} runs {other}. Only the model gets this {noun}, as the other is kept from it."))
+                .loud_if(is_local)
+        } else if is_configured_beside(entry, winner) {
             self.note(format!(
                 "{title} does not use this template: {name} takes its text from {other}."
             ))
@@ -36,8 +38,6 @@ impl Subject<'_, '_> {
             let label = self.typed(&entry.name);
             self.finding(format!("{name} is {other}, which takes this {noun}'s place in the menu and the model's list. Only {label} runs this one."))
         } else {
-            let is_local =
-                winner.place.scope < Scope::Project && entry.place.scope >= Scope::Project;
             let (here, rule) =
                 (if is_local { " on this machine" } else { "" }, winner.rule_over(entry));
             self.finding(format!("{title} never runs this {noun}{here}: {name} is {other}, and {rule}. Rename or remove one of them."))
@@ -86,7 +86,8 @@ impl Subject<'_, '_> {
 
     pub(super) fn wins(&self) -> Option<Finding> {
         let Self { entry, noun, catalog, .. } = *self;
-        let losers: Vec<_> = catalog.losers_to(entry).chain(catalog.denied(&entry.name)).collect();
+        let losers = catalog.losers_to(entry).chain(catalog.denied(&entry.name));
+        let losers: Vec<_> = losers.filter(|loser| !is_configured_beside(loser, entry)).collect();
         let is_manual = entry.summary.identity.hidden_from_model;
         let unguarded = losers.iter().find(|loser| is_manual && self.model_gets(loser, entry));
         let first = unguarded.or(losers.first())?;
@@ -130,7 +131,10 @@ impl Subject<'_, '_> {
                 self.finding(format!("This skill never runs: one with `paths` loses to {title}'s {kind} {name}. Choose another name."))
             }
             Shipped::Command | Shipped::Skill => {
+                // Where commands are apart from skills, replacing one is a documented feature.
+                let is_customary = !catalog.has_one_namespace && shipped == Shipped::Command;
                 self.finding(format!("This {noun} replaces {title}'s {kind} {name}. {advice}"))
+                    .loud_if(!is_customary)
             }
         })
     }
@@ -157,6 +161,11 @@ impl Subject<'_, '_> {
     fn is_race(&self, other: &Entry) -> bool {
         self.catalog.clash == Clash::Race && other.place.role == Role::Skill
     }
+}
+
+/// Often on purpose: the entry in the configuration includes the file, and adds an agent to it.
+fn is_configured_beside(loser: &Entry, winner: &Entry) -> bool {
+    is_in_config(loser) && loser.path.parent().is_some_and(|folder| winner.path.starts_with(folder))
 }
 
 /// The name that both ask for.

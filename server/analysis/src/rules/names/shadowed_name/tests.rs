@@ -49,6 +49,15 @@ fn a_manual_only_winner_lets_the_model_run_the_loser() {
 }
 
 #[test]
+fn a_project_is_warned_of_a_manual_only_personal_winner() {
+    check(
+        &RULE,
+        "//- .claude/skills/x/SKILL.md\n«Ours»\n//- ~/.claude/skills/x/SKILL.md\n---\ndisable-model-invocation: true\n---\n",
+        &["warning: Only the model gets this skill"],
+    );
+}
+
+#[test]
 fn in_a_plugin_the_command_wins() {
     let source = format!(
         "//- skills/x/SKILL.md\n«Skill»\n//- commands/x.md\n«---»\ndescription: C\n---\n{PLUGIN}"
@@ -82,7 +91,7 @@ fn shipped_names() {
         "//- .claude/commands/cost.md\n«Mine»",
         &["info: short for Claude Code's `/usage`"],
     );
-    check(&RULE, "//- .opencode/commands/init.md\n«Mine»", &["OpenCode"]);
+    check(&RULE, "//- .opencode/commands/init.md\n«Mine»", &["info: OpenCode"]);
     check_quiet(
         &RULE,
         "//- .claude/commands/simplify.md\nMine\n//- .claude/settings.json\n{\"disableBundledSkills\": true}",
@@ -108,7 +117,7 @@ fn opencode_commands_in_json_and_markdown() {
     let findings = fixture.findings(&RULE);
     assert_eq!(
         findings.iter().map(|(file, it)| (*file, it.severity.name())).collect::<Vec<_>>(),
-        [(0, "info"), (1, "info")]
+        [(0, "info")]
     );
 }
 

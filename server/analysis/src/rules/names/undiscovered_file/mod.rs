@@ -1,8 +1,11 @@
+mod on_purpose;
+
 use std::path::Path;
 
 use skill_lsp_syntax::{Edit, Span};
 
-use super::shown;
+use crate::rules::names::shown;
+use crate::catalog::Catalog;
 use crate::files::name_of;
 use crate::harness::HarnessId;
 use crate::place::{Fault, Misplaced, SKILL_FILE, Scope, Session};
@@ -43,7 +46,9 @@ rule! {
     ///
     /// ## Exceptions
     /// A file that loads through a symbolic link is not reported. One that has a copy in the right
-    /// place, or that is put away in a folder such as `archive/`, is reported as `info`.
+    /// place, that is put away in a folder such as `archive/`, or whose group another skill names
+    /// by its path or a plugin's manifest passes over, is reported as `info`. So are plain notes
+    /// among skills.
     "undiscovered-file", Error
 }
 
@@ -56,14 +61,19 @@ fn check(doc: &Document<'_>, findings: &mut Vec<Finding>) {
     }
 }
 
+/// By its own harness, or else by the other generation that the project may use.
 fn skipped(doc: &Document<'_>) -> Option<Finding> {
-    let skipped = doc.catalog()?.skipped(doc.path).filter(|skipped| skipped.is_fault)?;
-    let message = format!(
-        "{} does not load this {}: {}.",
-        doc.facts().title,
-        doc.place.role.noun(),
-        skipped.reason
-    );
+    skipped_in(doc, doc.catalog()?, doc.facts().title).or_else(|| {
+        let harness = *doc.own_harnesses().get(1)?;
+        let catalog = doc.catalog_of(&Session { harness, ..doc.place.session.clone() })?;
+        Some(skipped_in(doc, &catalog, harness.facts().title)?.loud_if(false))
+    })
+}
+
+fn skipped_in(doc: &Document<'_>, catalog: &Catalog, title: &str) -> Option<Finding> {
+    let skipped = catalog.skipped(doc.path).filter(|skipped| skipped.is_fault)?;
+    let noun = doc.place.role.noun();
+    let message = format!("{title} does not load this {noun}: {}.", skipped.reason);
     let finding = Finding::new(doc.title_span(), message);
     Some(
         skipped.cause.iter().fold(finding, |finding, cause| finding.related(cause, 0, "the cause")),
@@ -109,42 +119,13 @@ fn report(doc: &Document<'_>, misplaced: &Misplaced) -> Finding {
             misplaced.reason()
         ),
     };
-    let is_certain = fault != Fault::LetterCase && doc.place.scope < Scope::Plugin;
+    let other_generation_loads = fault == Fault::NoFolder && doc.own_harnesses().len() > 1;
+    let is_certain =
+        fault != Fault::LetterCase && doc.place.scope < Scope::Plugin && !other_generation_loads;
     Finding::new(doc.title_span(), message)
         .at_most(if is_certain { Severity::Error } else { Severity::Warning })
-        .loud_if(!has_copy && !is_put_away(doc, misplaced))
+        .loud_if(!has_copy && !on_purpose::may_be(doc, misplaced))
         .fix((!has_copy).then(|| fix(doc, misplaced)).flatten())
-}
-
-fn is_put_away(doc: &Document<'_>, misplaced: &Misplaced) -> bool {
-    const WORDS: [&str; 11] = [
-        "archive",
-        "backup",
-        "deprecated",
-        "disabled",
-        "draft",
-        "example",
-        "legacy",
-        "old",
-        "progress",
-        "template",
-        "vendor",
-    ];
-    let is_shelf = |name: &str| {
-        let mut words = name.split(['-', '_', '.', ' ']).map(|word| word.to_ascii_lowercase());
-        name.starts_with(['.', '_'])
-            || words.any(|word| {
-                WORDS
-                    .iter()
-                    .any(|shelf| word.strip_prefix(shelf).is_some_and(|rest| rest.len() <= 1))
-            })
-    };
-    let groups = doc
-        .folder()
-        .ancestors()
-        .skip(1)
-        .take_while(|folder| !misplaced.belongs.starts_with(folder));
-    misplaced.fault == Fault::Grouped && groups.map(name_of).any(is_shelf)
 }
 
 fn fix(doc: &Document<'_>, misplaced: &Misplaced) -> Option<Fix> {
@@ -232,6 +213,40 @@ mod tests {
             &RULE,
             "//- .agents/commands/a.md\n«A»\n//- .claude/commands/a.md\nA",
             &["info: loads instead"],
+        );
+    }
+
+    #[test]
+    fn a_group_that_a_skill_points_into_is_meant() {
+        let index = "//- .claude/skills/index/SKILL.md\nRead one of .claude/skills/topics/*/SKILL.md.";
+        check(&RULE, &format!("//- .claude/skills/topics/a/SKILL.md\n«A»\n{index}"), &["info: below"]);
+        check(&RULE, &format!("//- .claude/skills/web/a/SKILL.md\n«A»\n{index}"), &["error: below"]);
+    }
+
+    #[test]
+    fn a_group_that_the_manifest_passes_over_is_meant() {
+        let plugin = |group| {
+            format!(
+                "//- skills/{group}/a/SKILL.md\n«A»\n//- skills/web/b/SKILL.md\n\
+                 //- .claude-plugin/plugin.json\n{{\"name\": \"p\", \"skills\": [\"./skills/web/b\"]}}"
+            )
+        };
+        check(&RULE, &plugin("mine"), &["info: Add its folder"]);
+        check(&RULE, &plugin("web"), &["warning: Add its folder"]);
+    }
+
+    #[test]
+    fn plain_notes_among_skills_are_meant() {
+        check(&RULE, "//- .claude/skills/catalog.md\n«A»\n//- .claude/skills/a/SKILL.md\n", &["info: its own"]);
+    }
+
+    #[test]
+    fn an_unknown_generation_hears_which_one_breaks() {
+        check(&RULE, "//- .opencode/skills/a.md\n«A»", &["warning: OpenCode V1 does not load"]);
+        check(
+            &RULE,
+            "//- .opencode/skills/a/SKILL.md\n---\nname: «a»\n---\n//- .opencode/skills/SKILL.md\n",
+            &["info: OpenCode V2 does not load"],
         );
     }
 
