@@ -88,7 +88,11 @@ impl Finding {
         const MOST_RELATED: usize = 10;
         if self.related.len() < MOST_RELATED {
             let line = document.lines().line_of(later.span.start);
-            self.related.push(Related { path: document.path.into(), line, message: "The same here".into() });
+            self.related.push(Related {
+                path: document.path.into(),
+                line,
+                message: "The same here".into(),
+            });
         }
         if let Some((fix, more)) = self.fixes.first_mut().zip(later.fixes.into_iter().next()) {
             fix.edits.extend(more.edits);

@@ -127,8 +127,12 @@ mod tests {
     #[test]
     fn codex_says_why_a_name_injects_nothing() {
         let skill = |path| format!("//- {path}/SKILL.md\n---\ndescription: D\n---\n");
-        let paths =
-            [".agents/skills/a", "~/.codex/skills/a", ".codex/skills/imagegen", ".codex/skills/v1.2"];
+        let paths = [
+            ".agents/skills/a",
+            "~/.codex/skills/a",
+            ".codex/skills/imagegen",
+            ".codex/skills/v1.2",
+        ];
         let fixture = Fixture::new(&paths.map(skill).concat());
         let session = &fixture.subject().place.session;
         for (name, words) in [

@@ -28,11 +28,7 @@ impl Config {
         let mut reader = Reader { root: Some(folder), problems: Vec::new() };
         let config = reader.table(json::members(&root), &keys::at_top());
         if let Some(error) = error {
-            // What the parser made of the broken part is not what the author wrote.
             let line = skill_lsp_syntax::line_around(text, error.span.start);
-            reader
-                .problems
-                .retain(|problem| problem.span.end < line.start || problem.span.start > line.end);
             let span = if error.span.is_empty() { line } else { error.span };
             reader.report(span, format!("This is not valid TOML: {}", visible(&error.message)));
         }

@@ -84,6 +84,12 @@ fn one_bad_line_does_not_discard_the_rest() {
 }
 
 #[test]
+fn keys_below_a_broken_header_apply_nowhere() {
+    let config = "//- skill-lsp.toml\n[[overrides]\npaths = ['x']\nrules.glued-injection = 'off'\n";
+    assert_eq!(severities(config, json!({}), &PATHS[..1]), ["warning"]);
+}
+
+#[test]
 fn a_bom_and_crlf_change_nothing() {
     let (config, problems) =
         Config::from_toml("\u{feff}known-keys = ['a']\r\ntargets = ['codex']\r\n", Path::new("/"));

@@ -9,13 +9,38 @@ use crate::{Document, Target};
 
 /// Known by their name alone, as in `templates/cursor/commands`.
 const AGENTS: [&str; 9] = [
-    "antigravity", "cline", "codebuddy", "copilot", "cursor", "gemini", "kiro", "qwen", "windsurf",
+    "antigravity",
+    "cline",
+    "codebuddy",
+    "copilot",
+    "cursor",
+    "gemini",
+    "kiro",
+    "qwen",
+    "windsurf",
 ];
 /// Ordinary words, unless a dot comes first.
 const DOTTED: [&str; 20] = [
-    ".adal", ".agent", ".amp", ".augment", ".continue", ".crush", ".factory", ".github", ".goose",
-    ".hermes", ".junie", ".kilo", ".kilocode", ".mastracode", ".openclaw", ".pi", ".qoder", ".roo",
-    ".rovodev", ".trae",
+    ".adal",
+    ".agent",
+    ".amp",
+    ".augment",
+    ".continue",
+    ".crush",
+    ".factory",
+    ".github",
+    ".goose",
+    ".hermes",
+    ".junie",
+    ".kilo",
+    ".kilocode",
+    ".mastracode",
+    ".openclaw",
+    ".pi",
+    ".qoder",
+    ".roo",
+    ".rovodev",
+    ".trae",
 ];
 
 const FOR_ANY_AGENT: [&str; 5] = [

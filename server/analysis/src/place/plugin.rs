@@ -11,7 +11,8 @@ use crate::harness::claude::plugins::{self, Manifest, skill_id};
 pub(super) fn locate(workspace: &Workspace, path: &Path) -> Option<Location> {
     let manifests = plugins::around(workspace, path.parent()?);
     // A marketplace may make several plugins of one folder.
-    let loader = manifests.iter().find_map(|manifest| Some((manifest, loaded(workspace, manifest, path)?)));
+    let loader =
+        manifests.iter().find_map(|manifest| Some((manifest, loaded(workspace, manifest, path)?)));
     let (manifest, mut slot) = loader.or_else(|| {
         let manifest = manifests.first()?;
         Some((manifest, meant(workspace, manifest, path)?))

@@ -141,7 +141,8 @@ impl Root<'_> {
     /// A `SKILL.md` in a folder below `commands/` makes the files beside it its supporting files.
     fn is_beside_a_skill(&self, workspace: &Workspace, path: &Path) -> bool {
         let folder = path.parent().filter(|folder| *folder != self.section);
-        name_of(path) != SKILL_FILE && folder.is_some_and(|it| misplaced::holds_skill(workspace, it))
+        name_of(path) != SKILL_FILE
+            && folder.is_some_and(|it| misplaced::holds_skill(workspace, it))
     }
 
     fn opencode(&self, workspace: &Workspace, path: &Path, harness: HarnessId) -> Option<Slot> {

@@ -120,7 +120,10 @@ fn collections_are_claude_codes_unless_shown_otherwise() {
         &format!("commands/a.md\n---\ndescription: D\nsubtask: true\n---\n{for_contributors}"),
         "OpenCode collection Command a",
     );
-    check(&format!("command/a.md\nFix $ARGUMENTS\n{for_contributors}"), "OpenCode collection Command a");
+    check(
+        &format!("command/a.md\nFix $ARGUMENTS\n{for_contributors}"),
+        "OpenCode collection Command a",
+    );
     check("for-codex/skills/a/SKILL.md", "Codex collection Skill a");
     check("skills/codex/SKILL.md", "ClaudeCode collection Skill codex");
     check("dot_claude/commands/a.md", "ClaudeCode collection Command a");

@@ -32,6 +32,8 @@ pub struct Tree {
     /// The folders that were entered, the shallowest first.
     pub folders: Vec<PathBuf>,
     pub unreadable: Vec<(PathBuf, io::Error)>,
+    /// Links with the name of one of our files that lead nowhere. Harnesses skip them.
+    pub broken_links: Vec<PathBuf>,
     pub is_cut_short: bool,
 }
 
@@ -139,8 +141,13 @@ impl Walker<'_> {
             let direct =
                 self.tree.files.iter().filter_map(|(path, _)| path.strip_prefix(root).ok());
             let mut seen: FxHashSet<_> = direct.map(|path| real_root.join(path)).collect();
-            files.retain(|(path, _)| disk::canonical(path).is_none_or(|real| seen.insert(real)));
-            self.tree.files.extend(files);
+            for (path, place) in files {
+                match disk::canonical(&path).map(|real| seen.insert(real)) {
+                    Some(true) => self.tree.files.push((path, place)),
+                    Some(false) => {}
+                    None => self.tree.broken_links.push(path),
+                }
+            }
         }
     }
 }

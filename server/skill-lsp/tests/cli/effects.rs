@@ -58,7 +58,8 @@ fn a_model_is_reported_as_its_notice_has_it() {
 fn a_variable_is_reported_where_the_hook_got_nothing() {
     for case in cases() {
         let written = case["observed"]["hook"].as_str().unwrap_or_default();
-        let empty: Vec<_> = written.split_whitespace().filter_map(|it| it.strip_suffix('=')).collect();
+        let empty: Vec<_> =
+            written.split_whitespace().filter_map(|it| it.strip_suffix('=')).collect();
         let said = messages(&case, "variable-in-hook");
         assert_eq!(said.len(), empty.len(), "{}", case["id"]);
         for (message, name) in said.iter().zip(empty) {

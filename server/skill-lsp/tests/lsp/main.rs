@@ -10,4 +10,5 @@ mod pull;
 mod robustness;
 mod settings;
 mod shadowing;
+mod suppressions;
 mod workspace;

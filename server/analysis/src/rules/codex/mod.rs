@@ -11,7 +11,12 @@ use crate::{Document, Target};
 
 pub(super) static GROUP: Group = Group {
     title: "Codex",
-    rules: &[&ignored_policy::RULE, &nested_skill::RULE, &unmentionable_name::RULE, &vague_name::RULE],
+    rules: &[
+        &ignored_policy::RULE,
+        &nested_skill::RULE,
+        &unmentionable_name::RULE,
+        &vague_name::RULE,
+    ],
 };
 
 /// `None` unless Codex reads the file. Otherwise, whether the author surely means it to.

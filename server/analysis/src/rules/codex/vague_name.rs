@@ -33,14 +33,29 @@ rule! {
 }
 
 const EMPTY_WORDS: &[&str] = &[
-    "assistant", "common", "custom", "default", "general", "helper", "main", "misc", "my", "new",
-    "skill", "stuff", "tool", "util", "utilitie", "utility",
+    "assistant",
+    "common",
+    "custom",
+    "default",
+    "general",
+    "helper",
+    "main",
+    "misc",
+    "my",
+    "new",
+    "skill",
+    "stuff",
+    "tool",
+    "util",
+    "utilitie",
+    "utility",
 ];
 
 fn check(doc: &Document<'_>, findings: &mut Vec<Finding>) {
     let identity = &doc.summary().identity;
     let name = identity.label.as_deref().unwrap_or(name_of(doc.folder()));
-    let is_vague = name.split(['-', '_']).all(|word| EMPTY_WORDS.contains(&word.trim_end_matches('s')));
+    let is_vague =
+        name.split(['-', '_']).all(|word| EMPTY_WORDS.contains(&word.trim_end_matches('s')));
     let is_offered = identity.rejected.is_none() && !identity.hidden_from_model;
     if is_vague && is_offered && doc.facts().id == HarnessId::Codex {
         let message = format!(

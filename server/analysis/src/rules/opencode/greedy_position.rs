@@ -72,7 +72,8 @@ mod tests {
 
     #[test]
     fn free_text_is_split_at_apostrophes() {
-        let source = format!("{COMMAND}---\nargument-hint: <file> <message>\n---\nIn «$1», write $2");
+        let source =
+            format!("{COMMAND}---\nargument-hint: <file> <message>\n---\nIn «$1», write $2");
         check(&RULE, &source, &["info: an apostrophe"]);
     }
 

@@ -25,7 +25,7 @@ rule! {
     /// Write instead:
     /// ```md
     /// //- .opencode/commands/style.md
-    /// Follow @STYLE.md, which has the rules.
+    /// Follow these rules: !`cat STYLE.md`
     /// //- STYLE.md
     /// ```
     ///

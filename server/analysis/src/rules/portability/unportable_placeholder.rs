@@ -142,7 +142,8 @@ fn unexpanded_variables(doc: &Document<'_>, variables: &[Placeholder]) -> Option
 /// Guides to Claude Code's plugins are full of made-up paths from `${CLAUDE_PLUGIN_ROOT}`.
 fn is_needed(doc: &Document<'_>, variable: Span) -> bool {
     let rest = doc.text[variable.end..].trim_start_matches(['"', '/']);
-    let path = rest.split(|c: char| c.is_whitespace() || "`'\")".contains(c)).next().unwrap_or(rest);
+    let path =
+        rest.split(|c: char| c.is_whitespace() || "`'\")".contains(c)).next().unwrap_or(rest);
     let mut roots = doc.folder().ancestors().take(3);
     !variable.text(doc.text).contains("PLUGIN")
         || roots.any(|root| doc.workspace.files().is_file(&root.join(path)))
@@ -261,7 +262,11 @@ mod tests {
         check(&RULE, &codex("Fix issue «$1»."), &["info: not replaced in Codex"]);
         let script = codex("```sh\nbash «${CLAUDE_SKILL_DIR}»/count.sh\n```");
         check(&RULE, &script, &["warning: Only Claude Code replaces"]);
-        check(&RULE, &codex("Hooks use `«${CLAUDE_PLUGIN_ROOT}»/hook.sh`."), &["info: Only Claude"]);
+        check(
+            &RULE,
+            &codex("Hooks use `«${CLAUDE_PLUGIN_ROOT}»/hook.sh`."),
+            &["info: Only Claude"],
+        );
         check_fix(&RULE, &script, &codex("```sh\nbash count.sh\n```"));
     }
 
@@ -295,7 +300,10 @@ mod tests {
     fn quiet_where_nothing_that_was_meant_changes() {
         check_quiet(&RULE, &codex("Fix $ARGUMENTS.\n//- skill-lsp.toml\ntargets = ['opencode']"));
         check_quiet(&RULE, &codex("Fix $ARGUMENTS.\nUnless `$ARGUMENTS` was substituted, ask."));
-        check_quiet(&RULE, &codex("In Claude Code:\n`${CLAUDE_SKILL_DIR}/a.sh`. Elsewhere, `a.sh`."));
+        check_quiet(
+            &RULE,
+            &codex("In Claude Code:\n`${CLAUDE_SKILL_DIR}/a.sh`. Elsewhere, `a.sh`."),
+        );
         check_quiet(&RULE, &codex("Budget $2-4 a seat."));
         check_quiet(
             &RULE,

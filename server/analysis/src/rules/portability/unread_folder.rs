@@ -94,7 +94,9 @@ fn is_first_in_folder(doc: &Document<'_>) -> bool {
     let paths = entries.iter().map(|entry| folder.join(&*entry.name));
     let mut definitions = paths.map(|path| if is_skill { path.join(SKILL_FILE) } else { path });
     let is_markdown = |path: &PathBuf| path.extension().is_some_and(|it| it == "md");
-    definitions.find(|path| is_markdown(path) && files.is_file(path)).is_none_or(|it| it == doc.path)
+    definitions
+        .find(|path| is_markdown(path) && files.is_file(path))
+        .is_none_or(|it| it == doc.path)
 }
 
 fn remedy(doc: &Document<'_>, target: Target) -> Option<String> {

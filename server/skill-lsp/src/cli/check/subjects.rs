@@ -10,7 +10,7 @@ use rustc_hash::FxHashSet;
 use skill_lsp_analysis::SourceFile;
 use skill_lsp_analysis::files::{MAX_FILE_BYTES, ReadError};
 use skill_lsp_analysis::place::{Place, Role};
-use skill_lsp_analysis::wording::visible;
+use skill_lsp_analysis::wording::{count, visible};
 
 use super::Args;
 use crate::cli::{Context, note};
@@ -93,6 +93,11 @@ pub fn subjects_below(roots: impl Iterator<Item = PathBuf>, context: &Context) -
                 let tree = walk(workspace, &root, Reach::Project);
                 for (folder, error) in &tree.unreadable {
                     note(&visible(&format!("warning: skipped {}: {error}", context.shown(folder))));
+                }
+                if let Some(first) = tree.broken_links.iter().min() {
+                    let (links, first) =
+                        (count(tree.broken_links.len(), "broken link"), context.shown(first));
+                    note(&visible(&format!("warning: skipped {links}, such as {first}")));
                 }
                 tree.files
             } else {

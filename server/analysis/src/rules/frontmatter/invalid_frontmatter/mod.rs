@@ -82,7 +82,8 @@ fn check(doc: &Document<'_>, findings: &mut Vec<Finding>) {
 /// Whether a program is still to fill in the frontmatter, as with `name: {{name}}`.
 fn is_template(doc: &Document<'_>) -> bool {
     let mut lines = doc.text[..doc.outline().body_start].lines().map(str::trim);
-    lines.any(|line| is_slot(line) || line.split_once(": ").is_some_and(|(_, value)| is_slot(value)))
+    lines
+        .any(|line| is_slot(line) || line.split_once(": ").is_some_and(|(_, value)| is_slot(value)))
 }
 
 /// The file is left out for what its fields say, or for its size.

@@ -71,12 +71,19 @@ fn check(doc: &Document<'_>, findings: &mut Vec<Finding>) {
         }
         seen.insert((file.reference.kind, written));
         let respelt = (!exists || ignores_case).then(|| wrong_case(doc, &file)).flatten();
-        let Some(mut finding) = respelt.or_else(|| (!exists).then(|| missing(doc, &file)).flatten())
+        let Some(mut finding) =
+            respelt.or_else(|| (!exists).then(|| missing(doc, &file)).flatten())
         else {
             continue;
         };
-        let is_missing = |folder: &&Path| finding.fixes.is_empty() && !doc.workspace.files().is_folder(folder);
-        match file.path.parent().filter(is_missing).map(|folder| in_missing_folder.entry(folder.to_owned())) {
+        let is_missing =
+            |folder: &&Path| finding.fixes.is_empty() && !doc.workspace.files().is_folder(folder);
+        match file
+            .path
+            .parent()
+            .filter(is_missing)
+            .map(|folder| in_missing_folder.entry(folder.to_owned()))
+        {
             Some(Entry::Occupied(first)) => findings[*first.get()].absorb(doc, finding),
             Some(Entry::Vacant(first)) => {
                 first.insert(findings.len());

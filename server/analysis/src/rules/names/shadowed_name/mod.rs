@@ -35,7 +35,7 @@ rule! {
     /// ```
     /// Write instead:
     /// ```md
-    /// //- .claude/commands/release-notes.md
+    /// //- .claude/commands/changes.md
     /// Write the release notes.
     /// //- .claude/skills/notes/SKILL.md
     /// Summarise the meeting.

@@ -4,12 +4,12 @@ use std::path::Path;
 
 use skill_lsp_syntax::{Edit, Span};
 
-use crate::rules::names::shown;
 use crate::catalog::Catalog;
 use crate::files::name_of;
 use crate::harness::HarnessId;
 use crate::place::{Fault, Misplaced, SKILL_FILE, Scope, Session};
 use crate::port::Destination;
+use crate::rules::names::shown;
 use crate::rules::rule;
 use crate::{Document, FileChange, Finding, Fix, Severity};
 
@@ -218,9 +218,18 @@ mod tests {
 
     #[test]
     fn a_group_that_a_skill_points_into_is_meant() {
-        let index = "//- .claude/skills/index/SKILL.md\nRead one of .claude/skills/topics/*/SKILL.md.";
-        check(&RULE, &format!("//- .claude/skills/topics/a/SKILL.md\n«A»\n{index}"), &["info: below"]);
-        check(&RULE, &format!("//- .claude/skills/web/a/SKILL.md\n«A»\n{index}"), &["error: below"]);
+        let index =
+            "//- .claude/skills/index/SKILL.md\nRead one of .claude/skills/topics/*/SKILL.md.";
+        check(
+            &RULE,
+            &format!("//- .claude/skills/topics/a/SKILL.md\n«A»\n{index}"),
+            &["info: below"],
+        );
+        check(
+            &RULE,
+            &format!("//- .claude/skills/web/a/SKILL.md\n«A»\n{index}"),
+            &["error: below"],
+        );
     }
 
     #[test]
@@ -237,7 +246,11 @@ mod tests {
 
     #[test]
     fn plain_notes_among_skills_are_meant() {
-        check(&RULE, "//- .claude/skills/catalog.md\n«A»\n//- .claude/skills/a/SKILL.md\n", &["info: its own"]);
+        check(
+            &RULE,
+            "//- .claude/skills/catalog.md\n«A»\n//- .claude/skills/a/SKILL.md\n",
+            &["info: its own"],
+        );
     }
 
     #[test]

@@ -16,7 +16,8 @@ pub(super) fn may_be(doc: &Document<'_>, misplaced: &Misplaced) -> bool {
         Fault::NoFolder => doc.outline().opener.is_none() && has_skills(doc, skills),
         Fault::Grouped => {
             is_put_away(doc, misplaced)
-                || group.is_some_and(|group| is_passed_over(doc, group) || is_pointed_into(doc, group))
+                || group
+                    .is_some_and(|group| is_passed_over(doc, group) || is_pointed_into(doc, group))
         }
         _ => false,
     }
