@@ -109,6 +109,19 @@ mod tests {
     }
 
     #[test]
+    fn a_panic_costs_only_that_rules_findings() {
+        let glued = rules::named("glued-injection").unwrap();
+        let check = |_: &Document<'_>, findings: &mut Vec<Finding>| {
+            findings.push(Finding::new(Span::default(), "half done"));
+            panic!("a bug in a rule");
+        };
+        let fragile = &*Box::leak(Box::new(Rule { name: "fragile", check, ..*glued }));
+        let fixture = Fixture::new("Date:!`date`");
+        let findings = check_rules(&fixture.subject(), [fragile, glued].into_iter());
+        assert_eq!(findings.iter().map(|it| it.rule).collect::<Vec<_>>(), [glued.name]);
+    }
+
+    #[test]
     fn the_cap_keeps_a_late_error() {
         let at = |offset| Finding::new(Span::at(offset, 1), "").loud_if(offset == 200);
         let kept = capped((0..=200).map(at).collect());

@@ -2,7 +2,7 @@
 
 use std::fs;
 use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use tempfile::NamedTempFile;
@@ -30,7 +30,7 @@ impl Writer {
         let target = self.target(path)?;
         let metadata = fs::metadata(&target)?;
         ensure!(!metadata.permissions().readonly(), "it is read-only");
-        let draft = draft(&target, new)?;
+        let mut draft = draft(&target)?;
         #[cfg(unix)]
         {
             use std::os::unix::fs::{MetadataExt, fchown};
@@ -38,6 +38,10 @@ impl Writer {
             _ = fchown(draft.as_file(), Some(metadata.uid()), Some(metadata.gid()));
         }
         draft.as_file().set_permissions(metadata.permissions())?;
+        // Only now, so that a private file's text is never open to others.
+        draft.write_all(new.as_bytes())?;
+        // Or a power cut could leave an empty file under the old name.
+        draft.as_file().sync_data()?;
         let current = String::from_utf8(fs::read(&target)?).context("it is not valid UTF-8")?;
         ensure!(current == old, "it changed while it was being fixed");
         draft.persist(target)?;
@@ -46,7 +50,18 @@ impl Writer {
 
     pub fn create(&self, path: &Path, text: &str) -> Result<()> {
         let target = self.vacancy(path)?;
-        draft(&target, text)?.persist_noclobber(target)?;
+        let mut draft = draft(&target)?;
+        draft.write_all(text.as_bytes())?;
+        draft.persist_noclobber(target)?;
+        Ok(())
+    }
+
+    /// Byte for byte, with its permissions.
+    pub fn copy(&self, from: &Path, to: &Path) -> Result<()> {
+        let target = self.vacancy(to)?;
+        let draft = draft(&target)?;
+        fs::copy(from, &draft)?;
+        draft.persist_noclobber(target)?;
         Ok(())
     }
 
@@ -63,21 +78,19 @@ impl Writer {
     }
 }
 
-/// `path` with the links in its existing part resolved.
+/// `path` with the links in its existing part resolved. `None` if the rest climbs out of that.
 fn resolved(path: &Path) -> Option<PathBuf> {
-    path.ancestors().find_map(|existing| {
-        let mut real = existing.canonicalize().ok()?;
-        real.extend(path.strip_prefix(existing).ok()?);
-        Some(real)
-    })
+    let (mut real, rest) = path.ancestors().find_map(|existing| {
+        Some((existing.canonicalize().ok()?, path.strip_prefix(existing).ok()?))
+    })?;
+    real.extend(rest);
+    rest.components().all(|part| part != Component::ParentDir).then_some(real)
 }
 
 /// A temporary file beside `target`, with the permissions that a new file gets.
-fn draft(target: &Path, text: &str) -> Result<NamedTempFile> {
+fn draft(target: &Path) -> Result<NamedTempFile> {
     let folder = target.parent().unwrap_or(target);
-    let mut draft = tempfile::Builder::new().make_in(folder, |path| fs::File::create_new(path))?;
-    draft.write_all(text.as_bytes())?;
-    Ok(draft)
+    Ok(tempfile::Builder::new().make_in(folder, |path| fs::File::create_new(path))?)
 }
 
 #[cfg(all(test, unix))]
@@ -117,9 +130,11 @@ mod tests {
     fn links_do_not_lead_out_of_bounds() {
         let (root, outside) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
         symlink(outside.path(), root.path().join("link")).unwrap();
-        assert!(
-            Writer::within([root.path()]).create(&root.path().join("link/new/a.md"), "").is_err()
-        );
+        let climbing = Path::new("new/../..").join(outside.path().file_name().unwrap());
+        for folder in [Path::new("link/new"), &climbing] {
+            let path = root.path().join(folder).join("a.md");
+            assert!(Writer::within([root.path()]).create(&path, "").is_err());
+        }
         assert_eq!(fs::read_dir(outside.path()).unwrap().count(), 0);
     }
 }

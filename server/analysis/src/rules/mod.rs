@@ -21,7 +21,7 @@ pub struct Rule {
     pub name: &'static str,
     /// The highest that it reports.
     pub severity: Severity,
-    doc_lines: &'static [&'static str],
+    pub(crate) doc_lines: &'static [&'static str],
     pub(crate) reads: fn(Role) -> bool,
     pub(crate) check: fn(&Document<'_>, &mut Vec<Finding>),
 }

@@ -1,7 +1,6 @@
 //! `skill-lsp port`.
 
-use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Context as _, Result, anyhow};
@@ -9,7 +8,6 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use skill_lsp_analysis::SourceFile;
 use skill_lsp_analysis::port::{Destination, Port, port};
 use skill_lsp_analysis::wording::{count, visible};
-use tempfile::NamedTempFile;
 
 use super::{Context, print};
 use crate::report::text::printable;
@@ -58,22 +56,11 @@ fn write(port: &Port, context: &Context) -> Result<()> {
     let writer = Writer::within([&*port.top]);
     let failed = |path| format!("cannot create {}", context.shown(path));
     for (from, to) in &port.copies {
-        copy(&writer, from, to).with_context(|| failed(to))?;
+        writer.copy(from, to).with_context(|| failed(to))?;
     }
     for (path, text) in port.files.iter().rev() {
         writer.create(path, text).with_context(|| failed(path))?;
     }
-    Ok(())
-}
-
-/// Byte for byte, with its permissions.
-fn copy(writer: &Writer, from: &Path, to: &Path) -> Result<()> {
-    let target = writer.target(to)?;
-    let folder = target.parent().unwrap_or(&target);
-    fs::create_dir_all(folder)?;
-    let draft = NamedTempFile::new_in(folder)?;
-    fs::copy(from, &draft)?;
-    draft.persist_noclobber(&target)?;
     Ok(())
 }
 

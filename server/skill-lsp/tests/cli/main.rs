@@ -17,3 +17,4 @@ mod run_shell;
 mod sandbox;
 mod targets;
 mod walk;
+mod write_safety;

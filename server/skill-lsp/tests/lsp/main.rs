@@ -5,6 +5,7 @@ mod diagnostics;
 mod disk;
 mod features;
 mod fixes;
+mod pathological;
 mod properties;
 mod pull;
 mod robustness;

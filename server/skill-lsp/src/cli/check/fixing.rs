@@ -4,9 +4,10 @@ use std::fmt::Write as _;
 use std::io::{IsTerminal, Write as _};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
+use std::sync::Arc;
 
 use anyhow::{Context as _, Result};
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use similar::TextDiff;
 use skill_lsp_analysis::fix::{Fixed, fix_all};
 use skill_lsp_analysis::wording::{count, visible};
@@ -31,6 +32,25 @@ struct Plan {
     path: PathBuf,
     old: String,
     fixed: Fixed,
+    others: Originals,
+}
+
+/// The other files that a fix edits, as they were when it was worked out.
+struct Originals(FxHashMap<PathBuf, Arc<str>>);
+
+impl Originals {
+    fn read(fix: Option<&Fix>, context: &Context) -> Self {
+        let paths = fix.iter().flat_map(|fix| &fix.files).flat_map(FileChange::paths);
+        let files = context.workspace.files();
+        Self(paths.filter_map(|path| Some((path.to_owned(), files.read(path).ok()?))).collect())
+    }
+
+    /// A file's text before and after edits.
+    fn edited(&self, path: &Path, edits: &[Edit]) -> Result<(&str, String)> {
+        let fits = |old: &&Arc<str>| edits.iter().all(|edit| old.get(edit.span.range()).is_some());
+        let old = self.0.get(path).filter(fits).context("it changed while it was being fixed")?;
+        Ok((old, Edit::apply_all(old, edits)))
+    }
 }
 
 fn plans(args: &Args, subjects: &[Subject], context: &Context) -> Vec<Result<Plan>> {
@@ -40,6 +60,7 @@ fn plans(args: &Args, subjects: &[Subject], context: &Context) -> Vec<Result<Pla
         (fixed.count > 0 || fixed.across_files.is_some()).then(|| Plan {
             path: file.path.into(),
             old: file.text.into(),
+            others: Originals::read(fixed.across_files.as_ref(), context),
             fixed,
         })
     });
@@ -76,8 +97,9 @@ fn apply_round(
     };
     let mut across_files = Vec::new();
     let mut written = FxHashSet::default();
+    let mut touched = FxHashSet::default();
     // The check that follows reports the files that cannot be read.
-    for Plan { path, old, fixed } in plans.into_iter().flatten() {
+    for Plan { path, old, fixed, others } in plans.into_iter().flatten() {
         // A file that is reached through two links is fixed once.
         if writer.target(&path).is_ok_and(|target| !written.insert(target)) {
             continue;
@@ -85,26 +107,25 @@ fn apply_round(
         match if fixed.count > 0 { writer.replace(&path, &old, &fixed.text) } else { Ok(()) } {
             Ok(()) => {
                 tally.applied += fixed.count;
-                across_files.extend(fixed.across_files.map(|fix| (path, fixed.text, fix)));
+                touched.extend(writer.target(&path).ok().filter(|_| fixed.count > 0));
+                across_files.extend(fixed.across_files.map(|fix| (path, fixed.text, fix, others)));
             }
             Err(error) => fail(&path, error),
         }
     }
-    let mut touched = FxHashSet::default();
     let mut again = Vec::new();
-    for (path, text, fix) in across_files {
-        let paths: Vec<_> =
-            fix.files.iter().flat_map(FileChange::paths).map(Path::to_owned).collect();
-        if paths.iter().any(|path| writer.target(path).is_err()) {
-            continue;
-        }
-        if paths.iter().chain([&path]).all(|path| !touched.contains(path)) {
-            if let Err(error) = apply_across_files(&path, &text, &fix, writer, context) {
+    for (path, text, fix, others) in across_files {
+        let paths = fix.files.iter().flat_map(FileChange::paths).map(|path| writer.target(path));
+        let Ok(targets) = paths.collect::<Result<Vec<_>>>() else { continue };
+        let is_current = || context.workspace.files().read(&path).is_ok_and(|now| *now == text);
+        // A fix that was worked out for an older text waits for the next round.
+        if targets.iter().all(|target| !touched.contains(target)) && is_current() {
+            if let Err(error) = apply_across_files(&path, &text, &fix, &others, writer) {
                 fail(&path, error);
                 continue;
             }
             tally.applied += 1;
-            touched.extend(paths);
+            touched.extend(targets);
         }
         again.push(path);
     }
@@ -116,8 +137,8 @@ fn apply_across_files(
     path: &Path,
     text: &str,
     fix: &Fix,
+    others: &Originals,
     writer: &Writer,
-    context: &Context,
 ) -> Result<()> {
     if !fix.edits.is_empty() {
         writer.replace(path, text, &Edit::apply_all(text, &fix.edits))?;
@@ -126,20 +147,10 @@ fn apply_across_files(
         FileChange::Create { path, text } => writer.create(path, text),
         FileChange::Move { from, to } => writer.rename(from, to),
         FileChange::Edit { path, edits } => {
-            let (old, new) = edited(path, edits, context)?;
-            writer.replace(path, &old, &new)
+            let (old, new) = others.edited(path, edits)?;
+            writer.replace(path, old, &new)
         }
     })
-}
-
-/// A file's text before and after edits.
-fn edited(path: &Path, edits: &[Edit], context: &Context) -> Result<(String, String)> {
-    let old = context.workspace.files().read(path)?;
-    edits
-        .iter()
-        .try_for_each(|edit| old.get(edit.span.range()).map(drop))
-        .context("it changed while it was being fixed")?;
-    Ok((old.to_string(), Edit::apply_all(&old, edits)))
 }
 
 pub fn show_diff(args: &Args, subjects: &[Subject], context: &Context) -> Result<ExitCode> {
@@ -151,7 +162,7 @@ pub fn show_diff(args: &Args, subjects: &[Subject], context: &Context) -> Result
     let (mut patch, mut fixes) = (String::new(), 0);
     let mut unread = 0;
     for plan in plans(args, subjects, context) {
-        let Ok(Plan { path, old, fixed }) =
+        let Ok(Plan { path, old, fixed, others }) =
             plan.inspect_err(|error| complain(&visible(&format!("{error:#}"))))
         else {
             unread += 1;
@@ -176,8 +187,7 @@ pub fn show_diff(args: &Args, subjects: &[Subject], context: &Context) -> Result
                     )?;
                 }
                 FileChange::Edit { path, edits } => {
-                    patch +=
-                        &edited(path, edits, context).map(|(old, new)| diff(path, &old, &new))?
+                    patch += &others.edited(path, edits).map(|(old, new)| diff(path, old, &new))?
                 }
             }
         }
