@@ -100,7 +100,7 @@ impl Server {
         if !fix.edits.is_empty() {
             steps.push(self.edit_step(file.path, file.version, file.text_edits(&fix.edits)));
         }
-        for change in &fix.files {
+        for change in fix.files.iter().chain(&self.buffer_moves(fix)) {
             steps.extend(self.steps(change)?);
         }
         let support =

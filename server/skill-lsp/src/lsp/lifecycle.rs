@@ -22,10 +22,12 @@ pub struct Terms {
     pub links_rules: bool,
     /// A model reads the diagnostics, and acts on each one.
     pub is_agent: bool,
+    /// When it moves a folder, the buffers in it keep their old paths.
+    pub strands_buffers: bool,
 }
 
 impl Terms {
-    fn new(capabilities: ClientCapabilities, is_agent: bool) -> Self {
+    fn new(capabilities: ClientCapabilities, client: Option<ClientInfo>, is_agent: bool) -> Self {
         let encodings = capabilities.general.as_ref().and_then(|it| it.position_encodings.as_ref());
         let counts_bytes = encodings.is_some_and(|all| all.contains(&PositionEncodingKind::UTF8));
         let document = capabilities.text_document.as_ref();
@@ -41,6 +43,7 @@ impl Terms {
             shows_related: push.is_none_or(|it| it.related_information != Some(false)),
             links_rules: push.is_some_and(|it| it.code_description_support == Some(true)),
             is_agent,
+            strands_buffers: client.is_some_and(|it| it.name == "helix"),
             capabilities,
         }
     }
@@ -52,7 +55,7 @@ impl Server {
         *self.folders.write().unwrap() = folders;
         let mut options = params.initialization_options;
         let agent = options.as_mut().and_then(|it| it.as_object_mut()?.remove("agent"));
-        self.terms.get_or_init(|| Terms::new(params.capabilities, agent == Some(true.into())));
+        self.terms.get_or_init(|| Terms::new(params.capabilities, params.client_info, agent == Some(true.into())));
         self.set_initial_options(options);
         #[cfg(unix)]
         if let Some(client) = params.process_id {

@@ -106,6 +106,11 @@ impl Variants {
 /// The line that says which arguments a hover used.
 fn sample_note(document: &Document<'_>, arguments: &str, are_chosen: bool) -> Markup {
     let typed = wording::code(format!("{} {arguments}", document.invocation()).trim_end());
-    let origin = if are_chosen || arguments.is_empty() { "" } else { " (made-up arguments)" };
+    let origin = match (are_chosen, arguments.is_empty()) {
+        (false, true) => return Markup::default(),
+        (false, false) => " (made-up arguments)",
+        (true, true) => " with no arguments",
+        (true, false) => "",
+    };
     Markup::default().prose(format!("Shown for {typed}{origin}."))
 }

@@ -1,4 +1,4 @@
-//! On a placeholder: its value, and its line as the model gets it.
+//! On a placeholder: its value, and its line or command with the values in.
 
 use skill_lsp_syntax::template::{Inert, Placeholder, PlaceholderKind};
 use skill_lsp_syntax::{Edit, Span, line_around};
@@ -22,8 +22,7 @@ pub(super) fn hover(
     let span = readings.iter().chain([document]).find_map(|it| placeholder_at(it, offset))?.span;
     let arguments = sample::arguments(document, chosen);
     let markup = each_invocation(&readings, &arguments, |reading, invocation| {
-        let command = injection::live_at(reading, offset, invocation);
-        describe(reading, span, invocation).then(command.unwrap_or_default())
+        describe(reading, span, invocation)
     });
     let variable = span.text(document.text).strip_prefix("${").and_then(|it| it.strip_suffix('}'));
     let note = match variable.map(|name| document.facts().variable(name)) {
@@ -63,8 +62,10 @@ fn describe(reading: &Document<'_>, span: Span, invocation: &Invocation<'_>) -> 
             }
         }
     };
-    let line = rendered_line(reading, span.start, substitution.as_ref());
-    Markup::default().prose(sentence).code("text", &line)
+    let context = injection::live_at(reading, span.start, invocation).unwrap_or_else(|| {
+        Markup::default().code("text", &rendered_line(reading, span.start, substitution.as_ref()))
+    });
+    Markup::default().prose(sentence).then(context)
 }
 
 fn meaning(

@@ -1,7 +1,7 @@
 use serde_json::{Value, json};
 
 use super::{FIX, SHIP, ask_at_cursor, at, each, edited, open, open_with};
-use crate::client::range;
+use crate::client::{Editor, range};
 
 const SETTINGS: &str = ".claude/settings.json";
 const FILES: &[(&str, &str)] = &[
@@ -66,7 +66,7 @@ fn a_link_is_not_left_dangling() {
     ]);
     std::os::unix::fs::symlink("../../.agents/skills/lint", project.path(".claude/skills/lint"))
         .unwrap();
-    let mut editor = crate::client::Editor::spawn(project);
+    let mut editor = Editor::spawn(project);
     editor.initialize(json!({}));
     let refusal = editor.try_request("textDocument/rename", editor.about(real, to("tidy", 1, 7)));
     assert!(refusal.unwrap_err()["message"].as_str().unwrap().contains("is a link to it"));
@@ -89,4 +89,25 @@ fn a_name_that_would_not_load_is_refused() {
     let mut editor = open(FILES);
     let refusal = editor.try_request("textDocument/rename", editor.about(SHIP, to("synced", 1, 7)));
     assert!(refusal.unwrap_err()["message"].as_str().unwrap().contains("would not work"));
+}
+
+#[test]
+fn a_skill_that_was_never_saved_cannot_move() {
+    const NEW: &str = ".claude/skills/new/SKILL.md";
+    let mut editor = open(FILES);
+    editor.open_with(NEW, "---\nname: new\n---\n");
+    let refusal = editor.try_request("textDocument/rename", editor.about(NEW, to("fresh", 1, 7)));
+    assert!(refusal.unwrap_err()["message"].as_str().unwrap().contains("save it first"));
+}
+
+#[test]
+fn helix_is_told_where_the_buffers_of_a_moved_folder_went() {
+    let mut editor = Editor::start_with(FILES, json!({"clientInfo": {"name": "helix"}}));
+    editor.open(SHIP);
+    let edit = editor.ask("rename", SHIP, to("release", 1, 7));
+    let (from, onto) = (editor.uri(SHIP), editor.uri(".claude/skills/release/SKILL.md"));
+    assert_eq!(
+        edit["documentChanges"].as_array().unwrap()[4..],
+        [json!({"kind": "rename", "oldUri": from, "newUri": onto})]
+    );
 }
