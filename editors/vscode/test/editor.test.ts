@@ -44,6 +44,17 @@ before(async () => {
 });
 after(() => code.stop());
 
+void test("every key of skill-lsp.toml is a setting", () => {
+  const manifest = JSON.parse(read("package.json")) as {
+    contributes: { configuration: { properties: object } };
+  };
+  const schema = JSON.parse(read("../../docs/skill-lsp.schema.json")) as { properties: object };
+  assert.deepEqual(
+    Object.keys(manifest.contributes.configuration.properties).sort(),
+    [...Object.keys(schema.properties), "server.path"].map((key) => `skill-lsp.${key}`).sort(),
+  );
+});
+
 step("the tree marks what is shadowed, and opens a skill", async () => {
   await code.page.locator(".pane-header", { hasText: "Skills and Commands" }).click();
   // Rows that do not fit are not in the page, so make room.

@@ -55,7 +55,9 @@ impl Server {
         *self.folders.write().unwrap() = folders;
         let mut options = params.initialization_options;
         let agent = options.as_mut().and_then(|it| it.as_object_mut()?.remove("agent"));
-        self.terms.get_or_init(|| Terms::new(params.capabilities, params.client_info, agent == Some(true.into())));
+        self.terms.get_or_init(|| {
+            Terms::new(params.capabilities, params.client_info, agent == Some(true.into()))
+        });
         self.set_initial_options(options);
         #[cfg(unix)]
         if let Some(client) = params.process_id {

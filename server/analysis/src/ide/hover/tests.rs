@@ -55,19 +55,15 @@ fn a_placeholder_has_a_value_in_a_command_that_aborts() {
     check(
         "!`gh issue view ‸$0`",
         expect![[r#"
-        `$0` is the first argument. It becomes `first-argument`.
+            `$0` is the first argument. It becomes `first-argument`.
 
-        ```text
-        !`gh issue view first-argument`
-        ```
+            ```sh
+            gh issue view first-argument
+            ```
 
-        ```sh
-        gh issue view first-argument
-        ```
+            Does not run: it is refused because no `allowed-tools` rule covers `gh issue view first-argument`. That aborts the invocation, and nothing reaches the model.
 
-        Does not run: it is refused because no `allowed-tools` rule covers `gh issue view first-argument`. That aborts the invocation, and nothing reaches the model.
-
-        Shown for `/demo first-argument` (made-up arguments)."#]],
+            Shown for `/demo first-argument` (made-up arguments)."#]],
     );
 }
 
@@ -172,8 +168,6 @@ fn a_skill_for_the_model_alone_shows_what_the_model_gets() {
         "//- .claude/skills/a/SKILL.md\n---\nna‸me: a\nuser-invocable: false\n---\nBody",
         expect![[r#"
             `/a`: in Claude Code, only the model can invoke this skill.
-
-            Shown for `/a`.
 
             The model receives about 16 tokens:
 

@@ -65,6 +65,7 @@ impl Server {
 
 /// An editor cannot move what is not on disk yet, and would stop with the rename half done.
 fn check_saved(fix: Fix) -> std::result::Result<Fix, String> {
-    let is_unsaved = |it: &FileChange| matches!(it, FileChange::Move { from, .. } if !from.exists());
+    let is_unsaved =
+        |it: &FileChange| matches!(it, FileChange::Move { from, .. } if !from.exists());
     if fix.files.iter().any(is_unsaved) { Err(NOT_SAVED.into()) } else { Ok(fix) }
 }
