@@ -23,16 +23,20 @@ const { server, target, out } = parseArgs({
 if (!server) throw new Error("--server must name the executable");
 if (!TARGETS.includes(target)) throw new Error(`--target must be one of ${TARGETS.join(", ")}`);
 
-/** @returns {{version: string, description: string, license: string}} */
+/** @typedef {{name: string, version: string, description: string, license: string}} Crate */
+
+/** @returns {Omit<Crate, "name">} */
 function crateMetadata() {
   const json = execFileSync("cargo", ["metadata", "--no-deps", "--format-version=1"], {
     cwd: root,
     encoding: "utf8",
   });
-  const { version, description, license } = JSON.parse(json).packages.find(
-    (/** @type {{name: string}} */ crate) => crate.name === "skill-lsp",
-  );
-  return { version, description, license };
+  /** @type {unknown} */
+  const metadata = JSON.parse(json);
+  const { packages } = /** @type {{packages: Crate[]}} */ (metadata);
+  const crate = packages.find(({ name }) => name === "skill-lsp");
+  if (!crate) throw new Error("the workspace has no crate skill-lsp");
+  return { version: crate.version, description: crate.description, license: crate.license };
 }
 
 /**

@@ -82,8 +82,12 @@ pub fn list(folder: &Path) -> io::Result<Arc<[DirEntry]>> {
 /// Without the `\\?\` of Windows, so that it can be compared with other paths.
 pub fn canonical(path: &Path) -> Option<PathBuf> {
     let path = fs::canonicalize(path).ok()?;
-    let plain = path.to_str().and_then(|path| path.strip_prefix(r"\\?\"));
-    Some(plain.filter(|plain| !plain.starts_with("UNC")).map(PathBuf::from).unwrap_or(path))
+    Some(path.to_str().and_then(without_verbatim_prefix).map_or(path, PathBuf::from))
+}
+
+fn without_verbatim_prefix(path: &str) -> Option<String> {
+    let plain = path.strip_prefix(r"\\?\")?;
+    Some(plain.strip_prefix(r"UNC\").map_or(plain.into(), |share| format!(r"\\{share}")))
 }
 
 fn describe(entry: &fs::DirEntry) -> Option<DirEntry> {
@@ -107,5 +111,17 @@ pub fn kind_of(file_type: fs::FileType) -> EntryKind {
         EntryKind::Folder
     } else {
         EntryKind::Other
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::without_verbatim_prefix as plain;
+
+    #[test]
+    fn windows_paths_are_spelt_as_editors_spell_them() {
+        assert_eq!(plain(r"\\?\C:\a").unwrap(), r"C:\a");
+        assert_eq!(plain(r"\\?\UNC\host\share\a").unwrap(), r"\\host\share\a");
+        assert_eq!(plain("/a"), None);
     }
 }

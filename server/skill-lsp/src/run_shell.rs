@@ -1,7 +1,7 @@
 //! Runs injected commands, when the user asks for it.
 
 use std::io::{self, PipeReader, Read};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::sync::{Arc, Mutex, mpsc};
 use std::time::{Duration, Instant};
@@ -48,7 +48,7 @@ impl Bash {
     fn run_one(&self, script: &str, cwd: &Path, merge_stderr: bool) -> io::Result<Output> {
         let (reader, writer) = io::pipe()?;
         let stderr = if merge_stderr { writer.try_clone()?.into() } else { Stdio::null() };
-        let mut command = Command::new("bash");
+        let mut command = Command::new(bash());
         command.args(["-c", script, "/bin/bash"]).current_dir(cwd);
         command.stdin(Stdio::null()).stdout(writer).stderr(stderr);
         let mut family = Family::spawn(command)?;
@@ -64,6 +64,13 @@ impl Bash {
         drop(family);
         Ok(Output { status, bytes: collected() })
     }
+}
+
+/// On Windows it is Git's, as for Claude Code: a plain `bash` would start WSL.
+fn bash() -> PathBuf {
+    let chosen = env::var_os("CLAUDE_CODE_GIT_BASH_PATH").map(PathBuf::from);
+    let usual = || Some(Path::new(&env::var_os("ProgramFiles")?).join(r"Git\bin\bash.exe"));
+    chosen.or_else(usual).filter(|path| cfg!(windows) && path.is_file()).unwrap_or("bash".into())
 }
 
 /// Starts reading. The result waits for the end, but not for a daemon that keeps the pipe open.
