@@ -27,7 +27,8 @@ pub(super) fn build(text: &str, span: Span, dialect: Dialect, masked: bool) -> R
     };
     let parser = Parser::new_from_str_with_options(source, options);
     let anchors = FxHashMap::default();
-    Builder { text, span, parser, dialect, masked, anchors, copied: 0, read_to: span.start }
+    let read_to = span.start;
+    Builder { text, span, parser, dialect, masked, anchors, anchored: 0, copied: 0, read_to }
         .document()
 }
 
@@ -41,7 +42,9 @@ struct Builder<'a> {
     parser: Parser<'a, StrInput<'a>>,
     dialect: Dialect,
     masked: bool,
-    anchors: FxHashMap<usize, Node>,
+    /// `None` for a node that was too large to keep.
+    anchors: FxHashMap<usize, Option<Node>>,
+    anchored: usize,
     copied: usize,
     /// The end of the last scalar or alias.
     read_to: usize,
@@ -109,7 +112,11 @@ impl<'a> Builder<'a> {
             _ => return Err(error(span, "a value is missing")),
         };
         if let Some(anchor) = anchor {
-            self.anchors.insert(anchor, node.clone());
+            // Anchors within anchors would otherwise keep the same nodes many times over.
+            if self.anchored <= MOST_COPIED {
+                self.anchored += measure(&node).0;
+            }
+            self.anchors.insert(anchor, (self.anchored <= MOST_COPIED).then(|| node.clone()));
         }
         Ok(node)
     }
@@ -195,6 +202,7 @@ impl<'a> Builder<'a> {
     fn alias(&mut self, anchor: usize, span: Span, depth: usize) -> Result<Node, Error> {
         let target =
             self.anchors.get(&anchor).ok_or_else(|| error(span, "an alias holds itself"))?;
+        let target = target.as_ref().ok_or_else(|| error(span, TOO_MANY_COPIES))?;
         let (size, height) = measure(target);
         self.copied += size;
         self.read_to = span.end;

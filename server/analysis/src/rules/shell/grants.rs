@@ -13,6 +13,8 @@ use crate::harness::claude::permission::{self, Access, Assumed, Obstacle, tool_r
 const OWN_FOLDERS: [&str; 2] = ["${CLAUDE_SKILL_DIR}", "${CLAUDE_PLUGIN_ROOT}"];
 const MOST_RULES: usize = 16;
 const MOST_PREFIX_WORDS: usize = 12;
+/// In bytes. Each finding's fix rewrites the whole of `allowed-tools`.
+const LONGEST_EXTENDED: usize = 8 << 10;
 
 /// The folder of the skill or plugin, if the command names it by a variable.
 pub(super) fn own_folder<'d>(doc: &'d Document<'_>, written: &str) -> Option<&'d Path> {
@@ -84,8 +86,10 @@ fn candidates(doc: &Document<'_>, obstacle: &Obstacle, written: &str) -> Vec<Str
     }
 }
 
-pub(super) fn add(doc: &Document<'_>, rules: &[String]) -> Edit {
-    doc.outline().append(doc.text, "allowed-tools", &rules.join(", "))
+pub(super) fn add(doc: &Document<'_>, rules: &[String]) -> Option<Edit> {
+    let old = doc.outline().entry(doc.text, "allowed-tools");
+    old.is_none_or(|old| old.value.len() <= LONGEST_EXTENDED)
+        .then(|| doc.outline().append(doc.text, "allowed-tools", &rules.join(", ")))
 }
 
 /// `edits` to a command, and the rules that it then needs if it is permitted now.
@@ -100,7 +104,7 @@ pub(super) fn keeping_permission(
     let sample = doc.sample_command(&injected.injection, &edits);
     if is_refused(&sample) && !is_refused(&injected.sample) {
         let rules = missing(doc, &injected.edited(doc, &edits), &sample, Assumed::default())?;
-        edits.push(add(doc, &rules));
+        edits.push(add(doc, &rules)?);
     }
     Some(edits)
 }

@@ -10,6 +10,9 @@ use crate::harness::opencode::{OpenCode, agents};
 use crate::place::Role;
 use crate::wording::code;
 
+/// Each one means reading a file. Only a key that is repeated in one file makes more.
+const MOST_INHERITED: usize = 16;
+
 /// The text that goes before the prompt, or else why the command fails.
 pub(super) fn launch(
     generation: &OpenCode,
@@ -57,6 +60,10 @@ fn merged<T>(
         let is_this = |entry: &&Entry| entry.place.id == document.place.id;
         let entry = catalog.entries_in(document.path).filter(is_this).last()?;
         let weaker: Vec<_> = catalog.losers_to(entry).collect();
-        weaker.iter().rev().find_map(|it| it.with_document(document.workspace, &read).ok()?)
+        weaker
+            .iter()
+            .rev()
+            .take(MOST_INHERITED)
+            .find_map(|it| it.with_document(document.workspace, &read).ok()?)
     })
 }

@@ -79,10 +79,10 @@ fn refusal(doc: &Document<'_>, injected: &Injected) -> Option<Finding> {
         consequence(doc, &obstacle),
         advice(written, &obstacle, rules.as_deref()),
     );
-    let grant = rules.map(|rules| {
+    let grant = rules.and_then(|rules| {
         let title =
             format!("Add {} to `allowed-tools`", list(rules.iter().map(|rule| code(rule)), "and"));
-        Fix::unsafe_(title, [grants::add(doc, &rules)])
+        Some(Fix::unsafe_(title, [grants::add(doc, &rules)?]))
     });
     let is_likely = (is_refused || lives_outside)
         && !verdict.left_to_model
