@@ -41,7 +41,7 @@ struct Parts<'a> {
     lines: OnceCell<LineIndex<'a>>,
     config: OnceCell<Arc<Config>>,
     catalog: OnceCell<Option<Arc<Catalog>>>,
-    extensions: [OnceCell<Box<dyn std::any::Any>>; 12],
+    extensions: [OnceCell<Box<dyn std::any::Any>>; 16],
 }
 
 impl<'a> Document<'a> {

@@ -3,6 +3,7 @@
 //! Data flows one way: text → [`Document`] → a [`harness`]'s reading of it → findings and previews.
 //! Files are reached only through a [`FileSystem`], and nothing here runs a command.
 
+mod arguments;
 pub mod audit;
 pub mod catalog;
 mod check;
@@ -16,6 +17,7 @@ pub mod fix;
 mod fixture;
 pub mod harness;
 pub mod ide;
+mod intent;
 mod memory;
 pub mod place;
 pub mod port;

@@ -15,7 +15,7 @@ const OTHER_LANGUAGES: &str = "fish powershell pwsh python py javascript js type
 /// It passes for a name, a path and a number.
 const SAMPLE_ARGUMENT: &str = "1";
 
-pub(super) struct Injected {
+pub(crate) struct Injected {
     /// Its command leaves out the `language`.
     pub injection: Injection,
     /// A word after a fence's `!` that was meant as its language.
@@ -24,7 +24,7 @@ pub(super) struct Injected {
 }
 
 /// None where they are turned off, or written for PowerShell.
-pub(super) fn all<'d>(doc: &'d Document<'_>) -> &'d [Injected] {
+pub(crate) fn all<'d>(doc: &'d Document<'_>) -> &'d [Injected] {
     let mut live = doc.template().live_injections().peekable();
     if live.peek().is_none() {
         return &[];
@@ -54,8 +54,7 @@ impl Injected {
     }
 
     pub fn is_sample(&self, doc: &Document<'_>) -> bool {
-        self.injection.form == Form::Inline
-            && doc.markdown().is_in_code_block(self.injection.bang()) // PENDING
+        crate::intent::samples::sample(doc, &self.injection).is_some()
     }
 
     /// Of the text as written, in which placeholders read as shell variables.

@@ -4,7 +4,7 @@ mod arguments_in_shell;
 mod failure;
 mod fence_language;
 mod grants;
-mod injected;
+pub(super) mod injected;
 mod injection_may_fail;
 mod injection_not_allowed;
 mod misread_tool_rule;

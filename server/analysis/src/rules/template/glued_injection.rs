@@ -1,6 +1,8 @@
-use skill_lsp_syntax::Edit;
-use skill_lsp_syntax::template::Skipped;
+use skill_lsp_syntax::template::{Injection, Skipped};
+use skill_lsp_syntax::{Edit, Span};
 
+use crate::intent::samples::{looks_like_command, teaches_syntax};
+use crate::intent::words::Around;
 use crate::rules::rule;
 use crate::wording::code;
 use crate::{Document, Finding, Fix};
@@ -26,23 +28,48 @@ rule! {
     /// would split a path or a `KEY=value`, have the command print the whole of it.
     ///
     /// ## Exceptions
-    /// A `!` in a code span, as in `dbg!`, or after a backslash is taken to be text.
+    /// A `!` in a code span, as in `dbg!`, or after a backslash in a sentence is taken to be text.
     "glued-injection", Warning
 }
 
 fn check(doc: &Document<'_>, findings: &mut Vec<Finding>) {
     for injection in &doc.template().injections {
-        let Some(Skipped::GluedTo(before)) = injection.skipped else { continue };
-        if before == '\\' || doc.markdown().is_in_code(injection.bang()) {
-            continue;
-        }
+        let Some((before, remedy, fix)) = glue(doc, injection) else { continue };
         let message = format!(
-            "{} will not run this command, because its `!` follows {}. Put it after whitespace or on a line of its own.",
+            "{} will not run this command, because its `!` follows {}. {remedy}.",
             doc.facts().title,
             code(&before.to_string()),
         );
-        let fix = Fix::unsafe_("Put a space before `!`", [Edit::insert(injection.bang(), " ")]);
         findings.push(Finding::new(injection.span, message).fix(fix));
+    }
+}
+
+/// The character in the way of a command that was meant to run, and what to do about it.
+fn glue(doc: &Document<'_>, injection: &Injection) -> Option<(char, &'static str, Fix)> {
+    let (skipped, bang) = (injection.skipped?, injection.bang());
+    let previous = Span::at(bang.checked_sub(1)?, 1);
+    let stands_alone = || {
+        Around::new(doc.text, previous).follows_label()
+            && looks_like_command(injection.command.text(doc.text))
+            && !doc.markdown().is_in_code_block(bang)
+            && !teaches_syntax(doc)
+    };
+    let is_wrapped =
+        doc.text[..bang].ends_with('`') && doc.text[injection.span.end..].starts_with('`');
+    match skipped {
+        Skipped::GluedTo('\\') => stands_alone().then(|| {
+            let fix = Fix::unsafe_("Remove the backslash", [Edit::delete(previous)]);
+            ('\\', "To run it, remove the backslash", fix.by_choice())
+        }),
+        Skipped::InCodeSpan if is_wrapped => stands_alone().then(|| {
+            let edits = [previous, Span::at(injection.span.end, 1)].map(Edit::delete);
+            ('`', "Remove the outer backticks", Fix::unsafe_("Remove the outer backticks", edits))
+        }),
+        Skipped::GluedTo(before) if !doc.markdown().is_in_code(bang) => {
+            let fix = Fix::unsafe_("Put a space before `!`", [Edit::insert(bang, " ")]);
+            Some((before, "Put it after whitespace or on a line of its own", fix))
+        }
+        _ => None,
     }
 }
 
@@ -63,6 +90,12 @@ mod tests {
     #[test]
     fn fix_inserts_a_space() {
         check_fix(&RULE, "Date:!`date`", "Date: !`date`");
+    }
+
+    #[test]
+    fn a_wrapped_or_escaped_command_after_a_label_was_meant() {
+        check_fix(&RULE, "**Date:** `!`date``", "**Date:** !`date`");
+        check_fix(&RULE, r"\!`git status`", "!`git status`");
     }
 
     #[test]

@@ -1,0 +1,109 @@
+//! What a file's name and description say that it is for.
+
+use skill_lsp_syntax::Span;
+
+use super::words::{has_word, is_listed, words};
+use crate::Document;
+
+/// Verbs that reach outside the working tree whatever their object.
+const OUTWARD: &str = "deploy deploys redeploy publish publishes release releases ship ships push \
+                       pushes upload uploads provision provisions rollback";
+/// Verbs that do so only with one of the objects beside them.
+const WITH_OBJECT: [(&str, &str); 4] = [
+    (
+        "create creates open opens file files submit submits cut cuts raise merge merges close closes",
+        "pr prs mr pull issue issues ticket tickets release",
+    ),
+    (
+        "send sends post posts",
+        "email emails message messages slack sms comment comments tweet invoice notification",
+    ),
+    (
+        "delete deletes drop drops destroy destroys wipe wipes tear",
+        "database databases production cluster infrastructure bucket remote environment",
+    ),
+    ("apply applies run runs promote promotes roll rolls", "production prod"),
+];
+/// Nouns that turn "release" or "deploy" into a topic.
+const TOPICS: &str = "notes note checklist plan planning planner strategy status check checks checker \
+    readiness review audit log logs history config configuration notification notifications \
+    docs documentation template templates summary report monitor monitoring verify debug \
+    troubleshoot pipeline pipelines script scripts description draft prep prepare changelog \
+    announcement management manager engineer workflows body title text gate preflight";
+const TEACHING: &str = "guide guides guidance guideline guidelines pattern patterns practices \
+    convention conventions reference cheatsheet expert expertise knowledge principles standards \
+    tutorial teach teaches explain explains learn advice advises tips master basics fundamentals \
+    specialist techniques recipes";
+
+pub(crate) struct Purpose<'d> {
+    /// The word in the name that acts.
+    pub named: Option<&'d str>,
+    /// Whether the name holds nothing else but where it acts, as in `deploy-prod`.
+    pub is_named_plainly: bool,
+    /// The words in the description that act.
+    pub described: Option<&'d str>,
+    /// Whether the description opens with them.
+    pub leads: bool,
+    /// Whether it offers knowledge and not a procedure.
+    pub teaches: bool,
+}
+
+impl<'d> Purpose<'d> {
+    pub fn of(doc: &'d Document<'_>) -> Self {
+        let name = doc.place.id.rsplit([':', '/']).next().unwrap_or("");
+        let description = doc.summary().description.as_str();
+        let description = &description[..description.floor_char_boundary(300)];
+        let sentence = description.split(". ").next().unwrap_or("");
+        let named = action(name, |_| true).map(|span| span.text(name));
+        let named = named.filter(|_| !has_word(name, TOPICS));
+        let described = action(sentence, starts_clause);
+        let is_filler = |word| is_listed(word, "to prod production staging app git gh it now");
+        Self {
+            named,
+            is_named_plainly: named.is_some_and(|verb| {
+                words(name).all(|word| is_filler(word) || words(verb).any(|it| it == word))
+            }),
+            described: described.map(|span| span.text(sentence)),
+            leads: described.is_some_and(|span| is_opening(&sentence[..span.start])),
+            teaches: has_word(name, TEACHING)
+                || words(sentence).take(8).any(|word| is_listed(word, TEACHING))
+                || sentence.contains("ow to ")
+                || sentence.contains("ead-only"),
+        }
+    }
+}
+
+fn is_opening(before: &str) -> bool {
+    words(before).all(|word| word.ends_with("ly"))
+}
+
+/// Whether a verb could follow, as in "Build, " and "Use when asked to ".
+fn starts_clause(before: &str) -> bool {
+    let last = words(before).next_back().unwrap_or("");
+    let is_wish = last == "to" && has_word(before, "asks asked wants want use");
+    let is_joined =
+        before.trim_end().ends_with([',', '&', '"', ':']) || is_listed(last, "and then");
+    !has_word(before, "not never without before after")
+        && (is_opening(before) || is_wish || is_joined)
+}
+
+/// The first verb that acts, through its object.
+fn action(text: &str, may_follow: impl Fn(&str) -> bool) -> Option<Span> {
+    words(text).find_map(|word| {
+        let verb = Span::of_slice(word, text);
+        let rest = &text[verb.end..];
+        let last = if is_listed(word, OUTWARD) {
+            word
+        } else {
+            let (_, objects) = WITH_OBJECT.iter().find(|(verbs, _)| is_listed(word, verbs))?;
+            let clause = rest.split([',', ';', '(']).next().unwrap_or("");
+            let mut near = words(clause).take(5).take_while(|it| !is_listed(it, "for from of and"));
+            near.find(|it| is_listed(it, objects))?
+        };
+        let end = Span::of_slice(last, text).end;
+        let mut next = words(&text[end..]).filter(|it| !is_listed(it, "request"));
+        let is_topic = next.next().is_some_and(|it| is_listed(it, TOPICS));
+        let end = end + if text[end..].starts_with(" request") { " request".len() } else { 0 };
+        (!is_topic && may_follow(&text[..verb.start])).then_some(Span::new(verb.start, end))
+    })
+}

@@ -1,0 +1,192 @@
+use crate::intent::actions::{self, Action};
+use crate::intent::purpose::Purpose;
+use crate::place::Role;
+use crate::rules::rule;
+use crate::wording::code;
+use crate::{Document, Finding};
+
+/// Up to this many bytes, a body is one procedure, so each of its steps belongs to its purpose.
+const SHORT_BODY: usize = 4000;
+
+rule! {
+    /// The model may start a deploy, push or release by itself.
+    ///
+    /// ## Why it matters
+    /// The model sees the description of every skill, and in Claude Code of every command, and
+    /// starts one when it seems to fit. Work that cannot be taken back should wait for the user.
+    ///
+    /// ## Example
+    /// ```md
+    /// ---
+    /// description: Publish the package
+    /// ---
+    /// Run `npm publish`.
+    /// ```
+    /// Write instead:
+    /// ```md
+    /// ---
+    /// description: Publish the package
+    /// disable-model-invocation: true
+    /// ---
+    /// Run `npm publish`.
+    /// ```
+    ///
+    /// ## Fix safety
+    /// Unsafe: the model can no longer start it, not even from another skill or when asked in words.
+    ///
+    /// ## Exceptions
+    /// A skill that only teaches, or that the model is meant to start. A warning takes two signs
+    /// among the name, the description's verbs, the steps and `allowed-tools`, or one plain one.
+    /// A step alone in a long file is `info`, and a local commit is not reported.
+    "unguarded-side-effect", Warning, Role::Skill | Role::Command
+}
+
+fn check(doc: &Document<'_>, findings: &mut Vec<Finding>) {
+    let identity = &doc.summary().identity;
+    if identity.hidden_from_model || identity.rejected.is_some() || doc.guard_field().is_some() {
+        return;
+    }
+    let purpose = Purpose::of(doc);
+    if purpose.teaches {
+        return;
+    }
+    let actions = actions::actions(doc);
+    let action = actions.iter().min_by_key(|it| (!it.is_ordered, it.step.is_none()));
+    let Some(evidence) = evidence(doc, &purpose, action).filter(|_| is_offered(doc)) else {
+        return;
+    };
+    let guard = doc.harness().guard(doc).filter(|_| !identity.hidden_from_user);
+    let remedy = match &guard {
+        Some(fix) if fix.files.is_empty() => {
+            "Add `disable-model-invocation: true` so that only the user can"
+        }
+        Some(_) => "Keep it from the model, so that only the user can",
+        None => "Have it ask the user before it acts",
+    };
+    let message = format!(
+        "{} lets the model start {} by itself, and {evidence}. {remedy}.",
+        doc.facts().title,
+        code(&doc.invocation()),
+    );
+    let mut finding = Finding::new(doc.title_span(), message);
+    if let Some(action) = action {
+        let line = doc.text[..action.span.start].matches('\n').count();
+        finding =
+            finding.related(doc.path, line, format!("Runs {}", code(action.span.text(doc.text))));
+    }
+    let is_certain = !identity.hidden_from_user && is_certain(doc, &purpose, action);
+    findings.push(finding.loud_if(is_certain).fix(guard));
+}
+
+fn is_offered(doc: &Document<'_>) -> bool {
+    let is_turned_off = || {
+        let entry = doc.catalog().and_then(|catalog| catalog.entries_in(doc.path).next());
+        entry.is_some_and(|it| !it.model_invocable && it.shadowed_by.is_none())
+    };
+    doc.harness().listing_entry(doc).is_some()
+        && !doc.is_kept_from_model()
+        && (doc.summary().identity.conditional || !is_turned_off())
+}
+
+fn evidence(doc: &Document<'_>, purpose: &Purpose<'_>, action: Option<&Action>) -> Option<String> {
+    let is_announced = purpose.named.is_some() || purpose.described.is_some();
+    let is_step = |it: &&Action| it.is_ordered || it.step.is_some() || actions::is_granted(doc);
+    if let Some(action) = action.filter(|it| is_announced || is_step(it)) {
+        let command = code(action.span.text(doc.text));
+        return Some(match action.step {
+            Some(step) => format!("step {step} runs {command}"),
+            None => format!("it runs {command}"),
+        });
+    }
+    match (purpose.described, purpose.named) {
+        (Some(words), named) if purpose.leads || named.is_some() => {
+            Some(format!("its description says {}", code(words)))
+        }
+        (_, Some(word)) if purpose.is_named_plainly => {
+            Some(format!("its name says {}", code(word)))
+        }
+        _ => None,
+    }
+}
+
+fn is_certain(doc: &Document<'_>, purpose: &Purpose<'_>, action: Option<&Action>) -> bool {
+    let signs = [
+        purpose.named.is_some(),
+        purpose.described.is_some(),
+        action.is_some(),
+        actions::is_granted(doc),
+    ];
+    let is_short = doc.body().len() <= SHORT_BODY;
+    signs.iter().filter(|&&sign| sign).count() >= 2
+        || purpose.is_named_plainly
+        || (is_short && purpose.leads)
+        || (is_short && action.is_some_and(|it| it.is_ordered || it.step.is_some()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::RULE;
+    use crate::fixture::{check, check_fix, check_quiet};
+
+    fn skill(name: &str, description: &str, body: &str) -> String {
+        format!(
+            "//- .claude/skills/{name}/SKILL.md\n---\nname: «{name}»\ndescription: {description}\n---\n{body}"
+        )
+    }
+
+    #[track_caller]
+    fn quiet(name: &str, description: &str, body: &str) {
+        check_quiet(&RULE, &skill(name, description, body));
+    }
+
+    #[test]
+    fn cites_the_step() {
+        let steps = "1. Test.\n2. Upload the branch:\n   ```sh\n   git push -u origin HEAD\n   ```";
+        check(&RULE, &skill("finish", "Ends a task", steps), &["warning: step 2 runs `git push`"]);
+        let heading = "## Step 4: Hand over\n\n```bash\ngh pr create --fill\n```";
+        check(&RULE, &skill("pr", "Opens a PR", heading), &["warning: step 4 runs `gh pr create`"]);
+    }
+
+    #[test]
+    fn the_name_or_the_leading_verb_is_enough() {
+        check(
+            &RULE,
+            &skill("deploy-prod", "Goes live", "Do it."),
+            &["warning: name says `deploy`"],
+        );
+        let sends = skill("digest", "Send the weekly email to customers", "Do it.");
+        check(&RULE, &sends, &["warning: description says `Send the weekly email`"]);
+    }
+
+    #[test]
+    fn one_step_in_a_long_file_is_info() {
+        let body = format!("{}\n\n9. Run `git push`.", "Think it over. ".repeat(400));
+        check(&RULE, &skill("bugs", "Fixes a bug", &body), &["info: step 9"]);
+    }
+
+    #[test]
+    fn quiet_when_it_teaches_or_stays_local() {
+        quiet("deploy-patterns", "Ways to roll out", "1. Run `kubectl apply -f a.yml`.");
+        quiet("rollouts", "Explains how we deploy", "1. Run `kubectl apply -f a.yml`.");
+        quiet("release-notes", "Write release notes", "List the changes.");
+        quiet("pr-text", "Create a PR description", "Never run `git push`.");
+        quiet("save", "Commit the work", "1. Run `git commit`.\n2. Run `npm publish --dry-run`.");
+        quiet("ci", "Writes a workflow", "1. Add:\n```yaml\n- run: npm publish\n```");
+        quiet("lint", "Check the code before you push", "Run the linter.");
+    }
+
+    #[test]
+    fn quiet_when_the_model_cannot_start_it() {
+        check_quiet(&RULE, "---\ndisable-model-invocation: true\n---\nRun `git push`.");
+        check_quiet(&RULE, "//- .opencode/commands/deploy.md\nRun `git push`.");
+        let settings = r#"//- .claude/settings.json
+{"skillOverrides": {"deploy": "user-invocable-only"}}"#;
+        quiet("deploy", "Deploys", &format!("Run `git push`.\n{settings}"));
+    }
+
+    #[test]
+    fn fix_creates_the_frontmatter() {
+        let guarded = "---\ndisable-model-invocation: true\n---\nRun `git push`.";
+        check_fix(&RULE, "Run `git push`.", guarded);
+    }
+}
