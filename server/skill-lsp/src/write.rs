@@ -5,7 +5,10 @@ use std::io::Write;
 use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
+use skill_lsp_analysis::files::name_of;
 use tempfile::NamedTempFile;
+
+use crate::disk;
 
 /// Writes only below the paths that it was given, with links resolved.
 pub struct Writer {
@@ -67,7 +70,8 @@ impl Writer {
 
     pub fn rename(&self, from: &Path, to: &Path) -> Result<()> {
         self.target(from)?;
-        Ok(fs::rename(from, self.vacancy(to)?)?)
+        let to = if is_respelling(from, to) { to.into() } else { self.vacancy(to)? };
+        Ok(fs::rename(from, to)?)
     }
 
     fn vacancy(&self, path: &Path) -> Result<PathBuf> {
@@ -76,6 +80,14 @@ impl Writer {
         fs::create_dir_all(target.parent().unwrap_or(&target))?;
         Ok(target)
     }
+}
+
+/// Whether `to` is a free name but for letter case. On macOS and Windows `from` answers to it.
+fn is_respelling(from: &Path, to: &Path) -> bool {
+    let (Some(folder), name) = (to.parent(), name_of(to)) else { return false };
+    from.parent() == Some(folder)
+        && name_of(from).eq_ignore_ascii_case(name)
+        && disk::list(folder).is_ok_and(|entries| entries.iter().all(|entry| &*entry.name != name))
 }
 
 /// `path` with the links in its existing part resolved. `None` if the rest climbs out of that.
@@ -124,6 +136,16 @@ mod tests {
         assert!(writer.rename(&other, &file).is_err());
         assert_eq!(fs::read_to_string(&file).unwrap(), "newer");
         assert_eq!(fs::read_dir(root.path()).unwrap().count(), 2);
+    }
+
+    #[test]
+    fn only_a_free_name_is_a_respelling() {
+        let root = tempfile::tempdir().unwrap();
+        let [small, capital, other] =
+            ["skill.md", "SKILL.md", "b.md"].map(|it| root.path().join(it));
+        fs::write(&small, "").unwrap();
+        assert!(is_respelling(&small, &capital));
+        assert!(!is_respelling(&capital, &small) && !is_respelling(&small, &other));
     }
 
     #[test]

@@ -68,7 +68,8 @@ fn bad_settings_are_named() {
 #[test]
 fn an_agent_hears_only_of_faults_in_the_files_that_it_opened() {
     const UNTOUCHED: &str = ".claude/commands/old.md";
-    let files = [(COMMAND, "Date:!`date`\n\n!`cat a 2>/dev/null`\n"), (UNTOUCHED, FAULTY)];
+    let with_a_note = FAULTY.replace("the date", "<example>the date</example>");
+    let files = [(COMMAND, with_a_note.as_str()), (UNTOUCHED, FAULTY)];
     let seen = |options| {
         let mut editor = Editor::start_with(&files, json!({"initializationOptions": options}));
         editor.open(COMMAND);
