@@ -75,7 +75,8 @@ impl Catalog {
 
     /// What comes of invoking a `name` that does not resolve, and why.
     pub fn refusal(&self, name: &str, by: Invoker) -> Outcome {
-        if let Some(reason) = self.why_unreached(name).filter(|_| by == Invoker::User) {
+        let mistyped = || self.why_unreached(name).or_else(|| self.other_spelling(name));
+        if let Some(reason) = (by == Invoker::User).then(mistyped).flatten() {
             return Outcome::UnknownCommand(Some(reason));
         }
         let (entry, shipped, name) = (self.find(name), self.shipped(name), code(name));
@@ -93,11 +94,32 @@ impl Catalog {
                 Invoker::Model if identity.hidden_from_model => {
                     format!("Only the user may invoke {name}.")
                 }
-                _ => format!("{name} cannot be invoked this way. `skill-lsp list NAME` says why."),
+                _ => match entry.and_then(|entry| self.note_on(entry)) {
+                    Some(note) => format!("{name} cannot be invoked this way: {note}."),
+                    None => format!(
+                        "{name} cannot be invoked this way. `skill-lsp list NAME` says why."
+                    ),
+                },
             }),
             (_, Some(shipped)) => Outcome::NoPrompt(format!("{name} is a {}.", shipped.noun())),
             _ => Outcome::UnknownCommand(None),
         }
+    }
+
+    fn note_on(&self, entry: &Entry) -> Option<&String> {
+        let mut notes = self.notes.iter();
+        notes.find(|(index, _)| std::ptr::eq(&self.entries[**index], entry)).map(|(_, note)| note)
+    }
+
+    /// Where a skill is no command, and is typed with a sign of its own.
+    fn other_spelling(&self, name: &str) -> Option<String> {
+        let sigil = self.entries.first()?.place.session.harness.facts().skill_sigil;
+        let skill = self.resolve(&format!("{sigil}{name}"), Invoker::User)?;
+        Some(format!(
+            "No command is called {}. The skill is {}.",
+            code(name),
+            code(&skill.invocation())
+        ))
     }
 
     /// Where nobody wins a name: why typing it injects none of the enabled skills that have it.
@@ -121,8 +143,26 @@ impl Catalog {
 
 #[cfg(test)]
 mod tests {
+    use std::path::Path;
+
+    use super::*;
     use crate::fixture::Fixture;
-    use crate::render::{Invocation, Outcome, render_name};
+    use crate::place::Session;
+    use crate::render::{Invocation, render_name};
+
+    #[test]
+    fn opencode_says_what_stands_in_the_way() {
+        let fixture = Fixture::new(
+            "//- .opencode/skills/a/SKILL.md\n---\nname: a\ndescription: D\n---\n\
+             //- opencode.json\n{\"permission\": {\"skill\": {\"a\": \"deny\"}}}",
+        );
+        let refusal = |harness, by| {
+            let catalog = fixture.workspace.catalog(&Session::new(harness, Path::new("/project")));
+            format!("{:?}", catalog.refusal("a", by))
+        };
+        assert!(refusal(HarnessId::OpenCode, Invoker::Model).contains("`permission.skill` rule"));
+        assert!(refusal(HarnessId::OpenCodeV2, Invoker::User).contains("The skill is `@a`"));
+    }
 
     #[test]
     fn codex_says_why_a_name_injects_nothing() {

@@ -43,7 +43,8 @@ const DOTTED: [&str; 20] = [
     ".trae",
 ];
 
-const FOR_ANY_AGENT: [&str; 5] = [
+const FOR_ANY_AGENT: [&str; 6] = [
+    "invalid-encoding",
     "invalid-frontmatter",
     "broken-reference",
     "lost-guard",

@@ -51,7 +51,7 @@ impl Misplaced {
             Fault::NotInManifest => "the `commands` in the plugin's manifest replace `commands/`",
             Fault::NoCommands => "no harness reads commands from this folder",
             Fault::OldPrompt => {
-                "it reads no prompt files from a project, and dropped them altogether in 0.117.0"
+                "prompt files are not read from a project, and Codex dropped them altogether in 0.117.0"
             }
         }
     }

@@ -23,7 +23,7 @@ pub(super) fn add(source: &Source<'_>, home: &Home, port: &mut Port) -> Result<(
             Some((file.clone(), folder.join(file.strip_prefix(document.folder()).ok()?)))
         };
         port.copies = files.iter().filter_map(copy).collect();
-    } else if !files.is_empty() {
+    } else if files.iter().any(|file| !file.ends_with(policy::FILE)) {
         let sentence = format!(
             "A command has no folder of its own. Make its relative links point into {}.",
             code(&home.shown(document.folder())),

@@ -6,10 +6,12 @@ use std::sync::Arc;
 
 use anyhow::{Context as _, Result};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
+use skill_lsp_analysis::catalog::Catalog;
 use skill_lsp_analysis::config::Config;
 use skill_lsp_analysis::files::normalize;
 use skill_lsp_analysis::harness::HarnessId;
 use skill_lsp_analysis::place::Session;
+use skill_lsp_analysis::wording::list;
 use skill_lsp_analysis::{Environment, Platform, Workspace};
 
 use crate::disk::Disk;
@@ -93,6 +95,17 @@ impl Context {
     /// A harness started in the working directory.
     pub fn session(&self, harness: HarnessId) -> Session {
         Session { harness, cwd: self.cwd.as_path().into(), plugin: None }
+    }
+
+    /// A sentence, after a space, that names the harnesses whose catalog has what was missed.
+    pub fn other_harnesses(&self, has_it: impl Fn(&Catalog) -> bool) -> String {
+        let others = (HarnessId::ALL.into_iter())
+            .filter(|&harness| has_it(&self.workspace.catalog(&self.session(harness))))
+            .map(|harness| format!("`--harness {}`", harness.facts().name));
+        match list(others, "or") {
+            flags if flags.is_empty() => flags,
+            flags => format!(" Try {flags}."),
+        }
     }
 }
 

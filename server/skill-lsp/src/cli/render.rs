@@ -89,6 +89,8 @@ pub fn run(args: &Args, context: &Context) -> Result<ExitCode> {
             let catalog = context.workspace.catalog(&session);
             let hint =
                 suggestion(&args.subject, catalog.entries.iter().map(|entry| entry.name.as_str()));
+            let bare = args.subject.trim_start_matches(['/', '$', '@']);
+            let hint = hint + &context.other_harnesses(|catalog| catalog.find(bare).is_some());
             let (title, name) = (session.harness.facts().title, code(&args.subject));
             format!(
                 "{title} has nothing named {name} here, and it is not a Markdown file.{hint} `skill-lsp list NAME` says why."

@@ -133,7 +133,7 @@ fn other_harnesses_and_an_empty_folder() {
         Sandbox::new(&[(".agents/skills/a/SKILL.md", skill), (".codex/skills/a/SKILL.md", skill)]);
     assert_eq!(
         sandbox.run(&["list"]).stdout,
-        "Claude Code loads no skill or command from files here.\n"
+        "Claude Code loads no skill or command from files here. Try `--harness opencode`, `--harness opencode-v2` or `--harness codex`.\n"
     );
     expect![[r#"
         Typing `a` starts nothing in Codex here.
@@ -164,4 +164,12 @@ fn a_link_is_neither_a_rival_nor_misplaced() {
     let found =
         sandbox.run(&["check", "--format=json", "--select=shadowed-name,undiscovered-file"]);
     assert_eq!(found.json(), json!([]));
+}
+
+#[test]
+fn points_to_the_harness_that_has_the_files() {
+    let sandbox = Sandbox::new(&[(".opencode/commands/a.md", "A")]);
+    let advice = "Try `--harness opencode` or `--harness opencode-v2`.";
+    assert!(sandbox.run(&["list"]).stdout.contains(advice));
+    assert!(sandbox.run(&["render", "a"]).stderr.contains(advice));
 }

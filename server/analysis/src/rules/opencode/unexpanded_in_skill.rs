@@ -3,6 +3,7 @@ use skill_lsp_syntax::{Edit, Span};
 
 use super::audience::Audience;
 use crate::place::Role;
+use crate::rules::portability::is_amount;
 use crate::rules::rule;
 use crate::wording::code;
 use crate::{Document, Finding, Fix};
@@ -74,7 +75,7 @@ fn check(doc: &Document<'_>, findings: &mut Vec<Finding>) {
     let has_hint = doc.fields().get("argument-hint").is_some();
     let is_argument = |it: &&Placeholder| match it.kind {
         PlaceholderKind::All => is_prose(it.span.start),
-        PlaceholderKind::Digit(1) => has_hint && is_prose(it.span.start),
+        PlaceholderKind::Digit(1) => has_hint && !is_amount(doc, it) && is_prose(it.span.start),
         _ => false,
     };
     if let Some(first) = template.placeholders.iter().find(is_argument) {
@@ -123,6 +124,7 @@ mod tests {
 
     #[test]
     fn quiet_on_samples_and_prices() {
+        check_quiet(&RULE, &skill("Free below $1M.").replace("d\n---", "d\nargument-hint: x\n---"));
         check_quiet(
             &RULE,
             &skill("Use `$ARGUMENTS`, `a!` or `b`. It costs $1.\n```\n!`date`\n```"),

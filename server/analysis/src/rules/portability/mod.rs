@@ -9,6 +9,8 @@ mod unportable_injection;
 mod unportable_placeholder;
 mod unread_folder;
 
+use skill_lsp_syntax::template::Placeholder;
+
 use super::Group;
 use crate::Document;
 use crate::harness::HarnessId;
@@ -30,6 +32,17 @@ pub(super) static GROUP: Group = Group {
 /// Claude Code's syntax in such a file has travelled just the same, so these rules cover it.
 fn is_codex_skill(doc: &Document<'_>) -> bool {
     doc.facts().id == HarnessId::Codex && doc.place.role == Role::Skill
+}
+
+/// Whether a `$` and a digit go on as a sum of money does: `$1M`, `$2.50`, `$1/month`.
+pub(super) fn is_amount(doc: &Document<'_>, placeholder: &Placeholder) -> bool {
+    let rest = &doc.text[placeholder.span.end..];
+    let is_digit = |c: char| c.is_ascii_digit();
+    rest.starts_with(['K', 'k', 'M', 'B', '–', '+'])
+        || rest.strip_prefix(['.', ',', '-']).is_some_and(|rest| rest.starts_with(is_digit))
+        || ["/mo", "/yr", "/year", "/day", "/h", "/user", "/seat"]
+            .iter()
+            .any(|it| rest.starts_with(it))
 }
 
 /// Codex as a reader of its own skill.

@@ -2,6 +2,7 @@ use skill_lsp_syntax::template::{Inert, Placeholder, PlaceholderKind};
 use skill_lsp_syntax::{Edit, Span, line_around};
 
 use super::comparison::{Change, Reading, readings};
+use super::is_amount;
 use crate::harness::HarnessId;
 use crate::place::Role;
 use crate::rules::rule;
@@ -67,13 +68,13 @@ fn has_hint(doc: &Document<'_>) -> bool {
 fn is_deliberate(doc: &Document<'_>, placeholder: &Placeholder) -> bool {
     let at = placeholder.span.start;
     match placeholder.kind {
+        PlaceholderKind::Digit(_) if is_amount(doc, placeholder) => false,
         PlaceholderKind::Digit(number) if has_hint(doc) || doc.place.role == Role::Command => {
-            number < 10 && !doc.markdown().is_in_code_block(at)
+            let hint = doc.fields().get("argument-hint").map(|it| it.value.span.text(doc.text));
+            let most = hint.map_or(9, |hint| hint.split_whitespace().count().max(2));
+            number <= most && !doc.markdown().is_in_code_block(at)
         }
-        PlaceholderKind::Digit(number) => {
-            let is_amount = doc.text[placeholder.span.end..].starts_with(['-', '–', '/', '+']);
-            number <= 2 && !is_amount && !doc.markdown().is_in_code(at)
-        }
+        PlaceholderKind::Digit(number) => number <= 2 && !doc.markdown().is_in_code(at),
         PlaceholderKind::Variable => {
             HarnessId::ClaudeCode.facts().variable(placeholder.name(doc.text)).is_some()
         }
@@ -304,6 +305,7 @@ mod tests {
             &RULE,
             &codex("In Claude Code:\n`${CLAUDE_SKILL_DIR}/a.sh`. Elsewhere, `a.sh`."),
         );
+        check_quiet(&RULE, &hinted("codex", "Seats are $5, or $1/month."));
         check_quiet(&RULE, &codex("Budget $2-4 a seat."));
         check_quiet(
             &RULE,

@@ -19,7 +19,9 @@ const WIDEST_LINE: usize = 96;
 pub(super) fn overview(survey: &Survey<'_>, found: &Candidates) -> String {
     let mut sections = details(survey, found);
     if sections.is_empty() {
-        sections.push(format!("{} loads no skill or command from files here.\n", survey.title()));
+        let others = survey.context.other_harnesses(|catalog| !catalog.entries.is_empty());
+        let title = survey.title();
+        sections.push(format!("{title} loads no skill or command from files here.{others}\n"));
     }
     sections.extend(model_list(survey, found, WIDEST_LINE).map(|list| list + &budget(survey)));
     sections.join("\n")

@@ -197,7 +197,9 @@ fn offer(generation: &OpenCode, workspace: &Workspace, session: &Session, catalo
         if !(is_skill && generation.layout.shipped_commands.contains(&&*spelling)) {
             entry.user_invocable = *catalog.typed.entry(spelling).or_insert(index) == index;
         }
-        if is_skill && !is_denied(&entry.name) {
+        if is_skill && is_denied(&entry.name) {
+            catalog.notes.insert(index, "a `permission.skill` rule keeps it from the model".into());
+        } else if is_skill {
             entry.model_invocable = !entry.summary.identity.hidden_from_model;
             catalog.called.insert(entry.name.clone(), index);
         }

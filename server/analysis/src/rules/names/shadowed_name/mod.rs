@@ -47,9 +47,8 @@ rule! {
     ///
     /// ## Exceptions
     /// Suppress the rule where replacing a built-in is the point; in OpenCode, where that is
-    /// customary, it is `info`. The winner is told as `info`. So
-    /// are files in a collection, which may be installed apart, and a file that still runs for the
-    /// model or under its `name`.
+    /// customary, it is `info`. The winner is told as `info`. So are files in a collection, which
+    /// may be installed apart, and a file that still runs for the model or under its `name`.
     "shadowed-name", Warning
 }
 
