@@ -41,7 +41,9 @@ fn keeps_other_fields(place: &str, file: &SourceFile<'_>, fix: &Fix) {
         let new = new.whole();
         assert!(new.header().is_intact(), "{}", change());
         for field in &old.header().fields.0 {
-            let written = Span::new(field.key_span.start, field.value.span.end);
+            // What its author wrote may go on past the value, as in `description: fix #12`.
+            let end = old.outline().entry(text, &field.key).map_or(0, |entry| entry.value.end);
+            let written = Span::new(field.key_span.start, end.max(field.value.span.end));
             let is_touched = |edit: &Edit| {
                 edit.span.start <= written.end && written.start <= edit.span.end
                     || edit.text.contains(&field.key)
