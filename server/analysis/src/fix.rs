@@ -36,6 +36,7 @@ pub fn fix_all(file: &SourceFile<'_>, rules: &[&'static Rule], allow_unsafe: boo
     };
     let (mut text, mut count) = (file.text.to_owned(), 0);
     let (mut remaining, mut was_intact) = recheck(&text);
+    let mut earlier: Vec<(String, usize)> = Vec::new();
     for _ in 0..MOST_ROUNDS {
         let mut batch = Batch::default();
         let in_file = remaining.iter().filter_map(chosen).filter(|fix| fix.files.is_empty());
@@ -45,10 +46,16 @@ pub fn fix_all(file: &SourceFile<'_>, rules: &[&'static Rule], allow_unsafe: boo
             break;
         }
         let (findings, is_intact) = recheck(&new_text);
+        // Where two rules undo each other's fixes, the author has to choose.
+        if let Some((_, count_then)) = earlier.iter().find(|(old, _)| *old == new_text) {
+            (text, count, remaining) = (new_text, *count_then, findings);
+            break;
+        }
         if was_intact && !is_intact {
             break;
         }
-        (text, remaining, was_intact) = (new_text, findings, is_intact);
+        earlier.push((std::mem::replace(&mut text, new_text), count));
+        (remaining, was_intact) = (findings, is_intact);
         count += taken;
     }
     let across_files = remaining.iter().filter_map(chosen).find(|fix| !fix.files.is_empty());
@@ -73,5 +80,24 @@ impl Batch {
             );
         }
         fits
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Document;
+    use crate::fixture::Fixture;
+
+    #[test]
+    fn fixes_that_undo_each_other_change_nothing() {
+        let check = |doc: &Document<'_>, findings: &mut Vec<Finding>| {
+            let (span, other) = (Span::at(0, 1), if doc.text == "a" { "b" } else { "a" });
+            findings.push(Finding::new(span, "").fix(Fix::safe("", [Edit::replace(span, other)])));
+        };
+        let swap =
+            Box::leak(Box::new(Rule { check, ..*crate::rules::named("glued-injection").unwrap() }));
+        let fixed = fix_all(&Fixture::new("a").subject(), &[swap], false);
+        assert_eq!((&*fixed.text, fixed.count, fixed.remaining.len()), ("a", 0, 1));
     }
 }

@@ -68,3 +68,11 @@ fn fixes_from_several_files_to_one_configuration_all_hold() {
     );
     assert_eq!(fixed["command"]["c"]["template"], "Compare $1 with $2");
 }
+
+#[test]
+fn no_fix_grants_every_program() {
+    let text = "---\ndescription: d\nallowed-tools: Bash(*:*)\n---\nGo.\n";
+    let sandbox = Sandbox::new(&[(COMMAND, text)]);
+    assert_eq!(fix(&sandbox, ".").status, 1);
+    assert_eq!(sandbox.read(COMMAND), text);
+}

@@ -128,7 +128,10 @@ fn finding(
     let message = format!("In {}, {} {effect}.{advice}", doc.facts().title, code(piece));
     let span = locator.find(piece);
     let fix = span.zip(meant).map(|(span, meant)| {
-        Fix::unsafe_(format!("Write {}", code(&meant)), [Edit::replace(span, meant)])
+        // `--fix` never turns a rule that matches nothing into one for every program.
+        let automatic = !meant.contains("Bash(*");
+        let fix = Fix::unsafe_(format!("Write {}", code(&meant)), [Edit::replace(span, meant)]);
+        Fix { automatic, ..fix }
     });
     Finding::new(span.unwrap_or(locator.node.span), message).fix(fix)
 }
