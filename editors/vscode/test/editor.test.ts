@@ -181,15 +181,30 @@ step("renaming a skill moves its folder and updates references", async () => {
   await field.fill("diagnose");
   await code.press("Enter");
   await code.tree.getByText("/diagnose").first().waitFor();
-  await code.tree
-    .getByRole("treeitem", { name: "triage/SKILL.md" })
-    .first()
-    .waitFor({ state: "detached" });
+  await code.tree.getByText("/triage").first().waitFor({ state: "detached" });
+  await previewShows("label", "/diagnose");
+  await code.command("File: Save All");
   await eventually(() => {
     assert.match(read(join(project, ".claude/skills/diagnose/SKILL.md")), /^name: diagnose$/m);
     assert.match(read(join(project, ".claude/skills/standup/SKILL.md")), /`\/diagnose`/);
   });
   assert(!existsSync(join(project, TRIAGE)));
+});
+
+// This step's screenshot is docs/images/vscode.png.
+step("the preview shows what a wrong position does", async () => {
+  const path = ".claude/commands/fix.md";
+  const header = "description: Fix a GitHub issue\nargument-hint: <issue> <branch>";
+  const body = "Fix issue #$1\non the branch $2.\n\nChanges: !`git status --short`";
+  write(join(project, path), `---\n${header}\n---\n\n${body}\n`);
+  await code.command("View: Close All Editors in Group");
+  await code.open(path);
+  await code.editor.locator(".codelens-decoration a", { hasText: "/fix" }).click();
+  await previewShows("label", "/fix");
+  await code.preview.getByLabel("Arguments").fill("482 login");
+  await previewShows(".prompt", "Fix issue #login");
+  await code.goTo(6, 13);
+  await code.hover(/argument-off-by-one.*It becomes|It becomes.*argument-off-by-one/s);
 });
 
 step("a new skill is written from an empty file", async () => {

@@ -3,10 +3,9 @@
 use skill_lsp_syntax::Span;
 use skill_lsp_syntax::template::{Placeholder, PlaceholderKind};
 
-use super::sample;
 use super::substitution::Substitution;
 use crate::render::Invocation;
-use crate::{SourceFile, wording};
+use crate::{Document, SourceFile, wording};
 
 const LONGEST_PART: usize = 30;
 
@@ -19,7 +18,7 @@ pub struct InlayHint {
 pub fn inlay_hints(file: &SourceFile<'_>, range: Span, arguments: Option<&str>) -> Vec<InlayHint> {
     let mut hints = Vec::new();
     for document in file.documents().filter(|document| document.place.role.is_definition()) {
-        let (exact, names) = (document.exact(), sample::position_names(&document));
+        let exact = document.exact();
         let substitution =
             arguments.and_then(|typed| Substitution::of(&exact, &Invocation::typed(typed)));
         for placeholder in exact.template().placeholders.iter().filter(|it| it.takes_arguments()) {
@@ -27,7 +26,7 @@ pub fn inlay_hints(file: &SourceFile<'_>, range: Span, arguments: Option<&str>) 
             if !range.touches(offset) {
                 continue;
             }
-            let name = name(placeholder, sample::position(&exact, placeholder), &names);
+            let name = name(&document, placeholder);
             let value = substitution.as_ref().map(|all| value(all.value(placeholder.span)));
             let label = name.into_iter().chain(value).collect::<Vec<_>>().join(" ");
             hints.extend((!label.is_empty()).then_some(InlayHint { offset, label }));
@@ -36,9 +35,11 @@ pub fn inlay_hints(file: &SourceFile<'_>, range: Span, arguments: Option<&str>) 
     hints
 }
 
-fn name(placeholder: &Placeholder, position: Option<usize>, names: &[String]) -> Option<String> {
-    let position = position.filter(|_| !matches!(placeholder.kind, PlaceholderKind::Named(_)))?;
-    Some(names.get(position).map_or_else(|| wording::nth_argument(position), |name| short(name)))
+fn name(document: &Document<'_>, placeholder: &Placeholder) -> Option<String> {
+    let position = document
+        .position_of(placeholder)
+        .filter(|_| !matches!(placeholder.kind, PlaceholderKind::Named(_)))?;
+    Some(document.position_name(position).map_or_else(|| wording::nth_argument(position), short))
 }
 
 fn value(value: Option<&str>) -> String {

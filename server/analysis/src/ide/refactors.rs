@@ -4,6 +4,7 @@ use skill_lsp_syntax::{Edit, Span, line_around};
 
 use super::fields;
 use super::standing::Standing;
+use crate::arguments::name_positions;
 use crate::{Document, Fix, SourceFile, port};
 
 const MANUAL: &str = "disable-model-invocation";
@@ -19,7 +20,7 @@ pub fn refactors(file: &SourceFile<'_>, range: Span, asked: bool) -> Vec<Fix> {
     let is_at_top = asked || line.start == 0 || offset < document.body().start;
     let mut fixes = Vec::new();
     if is_at_top || !document.template().placeholders_in(line).is_empty() {
-        // NAMED
+        fixes.extend(named_arguments(&document));
     }
     if is_at_top && document.summary().identity.rejected.is_none() {
         fixes.extend(invokers(&document));
@@ -33,6 +34,13 @@ pub fn refactors(file: &SourceFile<'_>, range: Span, asked: bool) -> Vec<Fix> {
         Some(Fix { edits: edits.collect::<Option<_>>()?, ..fix })
     };
     fixes.into_iter().filter_map(in_file).collect()
+}
+
+/// Without the first position in use, the count may be off by one, and that finding has this fix.
+fn named_arguments(document: &Document<'_>) -> Option<Fix> {
+    let first = document.facts().first_position;
+    document.numbered_arguments().find(|&(_, number)| number == first)?;
+    Some(Fix::unsafe_("Name the arguments", name_positions(document, first)?))
 }
 
 /// A fix for each other choice of invokers that the harness has. None leaves nobody.
@@ -138,6 +146,7 @@ mod tests {
     #[test]
     fn plain_text_is_offered_nothing() {
         assert_eq!(offered(&Fixture::new("---\n---\n$0\nPla‸in")), []);
+        assert_eq!(offered(&Fixture::new("---\n---\nCounted from ‸$1")), []);
         assert_eq!(offered(&Fixture::new("//- .opencode/commands/a.md\n‸A $1")), []);
     }
 }

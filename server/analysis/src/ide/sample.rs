@@ -1,7 +1,5 @@
 //! The arguments that hovers, inlay hints and the preview use.
 
-use skill_lsp_syntax::template::{Placeholder, PlaceholderKind};
-
 use crate::{Document, wording};
 
 /// More positions than anyone types; `$999` must not make up a thousand words.
@@ -13,12 +11,12 @@ pub(super) fn arguments(document: &Document<'_>, chosen: Option<&str>) -> String
 }
 
 fn made_up(document: &Document<'_>) -> String {
-    let names = position_names(document);
-    if !names.is_empty() {
-        return names.iter().map(|name| plain_word(name)).collect::<Vec<_>>().join(" ");
+    let named: Vec<_> = (0..).map_while(|at| document.position_name(at)).map(plain_word).collect();
+    if !named.is_empty() {
+        return named.join(" ");
     }
     let mut live = document.template().placeholders.iter().filter(|p| p.takes_arguments());
-    match live.clone().filter_map(|p| position(document, p)).filter(|&at| at < MOST_WORDS).max() {
+    match live.clone().filter_map(|p| document.position_of(p)).filter(|&at| at < MOST_WORDS).max() {
         Some(last) => {
             let words = (0..=last).map(|position| plain_word(&wording::nth_argument(position)));
             words.collect::<Vec<_>>().join(" ")
@@ -30,20 +28,26 @@ fn made_up(document: &Document<'_>) -> String {
 
 /// One word that means nothing to a shell, so that the sample changes no command's verdict.
 fn plain_word(name: &str) -> String {
-    let parts = name.split(|c: char| !c.is_alphanumeric() && c != '_');
+    let first_choice = name.split('|').next().unwrap_or(name);
+    let parts = first_choice.split(|c: char| !c.is_alphanumeric() && c != '_');
     let word = parts.filter(|part| !part.is_empty()).collect::<Vec<_>>().join("-");
     if word.is_empty() { "value".to_owned() } else { word }
 }
 
-pub(super) fn position_names(document: &Document<'_>) -> Vec<String> {
-    document.argument_names().iter().map(|name| name.name.clone()).collect()
-}
+#[cfg(test)]
+mod tests {
+    use crate::fixture::Fixture;
 
-/// The argument that a placeholder stands for, from 0.
-pub(super) fn position(document: &Document<'_>, placeholder: &Placeholder) -> Option<usize> {
-    match placeholder.kind {
-        PlaceholderKind::Digit(number) => number.checked_sub(document.facts().first_position),
-        PlaceholderKind::Bracket(position) | PlaceholderKind::Named(position) => Some(position),
-        PlaceholderKind::All | PlaceholderKind::Variable => None,
+    #[test]
+    fn arguments_are_made_up_from_what_the_file_says() {
+        for (source, arguments) in [
+            ("---\narguments: [pr]\nargument-hint: <number> [the level]\n---\n", "pr the-level"),
+            ("---\nargument-hint: <dev|prod> [a; $(b)]\n---\n", "dev a-b"),
+            ("$1", "first-argument second-argument"),
+            ("$ARGUMENTS", "your arguments"),
+            ("Plain", ""),
+        ] {
+            assert_eq!(super::arguments(&Fixture::new(source).subject().whole(), None), arguments);
+        }
     }
 }

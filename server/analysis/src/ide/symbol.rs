@@ -6,7 +6,6 @@ use rustc_hash::FxHashSet;
 use skill_lsp_syntax::Span;
 use skill_lsp_syntax::template::PlaceholderKind;
 
-use super::sample;
 use crate::place::{Place, Role, Session};
 use crate::references::{Reference, Referent};
 use crate::{Document, SourceFile, Workspace};
@@ -113,7 +112,7 @@ fn arguments(document: &Document<'_>) -> impl Iterator<Item = Occurrence> {
         let (is_name, span) =
             (matches!(placeholder.kind, PlaceholderKind::Named(_)), placeholder.span);
         Some(Occurrence {
-            symbol: Symbol::Argument(sample::position(document, placeholder)?),
+            symbol: Symbol::Argument(document.position_of(placeholder)?),
             span: Span::new(span.start + usize::from(is_name), span.end),
             is_declaration: false,
             is_name,

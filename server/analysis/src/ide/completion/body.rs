@@ -5,8 +5,8 @@ use skill_lsp_syntax::template::Placeholder;
 
 use super::{Completion, CompletionKind, Cursor, paths};
 use crate::catalog::Entry;
+use crate::ide::Markup;
 use crate::ide::standing::{invocation_of, sigil_of};
-use crate::ide::{Markup, sample};
 use crate::{Document, wording};
 
 pub(super) fn complete(cursor: Cursor<'_>) -> Vec<Completion> {
@@ -32,10 +32,11 @@ fn arguments(document: &Document<'_>, typed: Span) -> Vec<Completion> {
     let named = document.argument_names().iter().enumerate();
     let named =
         named.map(|(at, it)| placeholder(format!("${}", it.name), &wording::nth_argument(at)));
-    let names = sample::position_names(document);
-    let positions = (0..names.len().clamp(3, 9)).map(|position| {
+    let is_likely = |&position: &usize| position < 3 || document.position_name(position).is_some();
+    let positions = (0..9).take_while(is_likely).map(|position| {
         let nth = wording::nth_argument(position);
-        let detail = names.get(position).map_or(nth.clone(), |name| format!("{nth}: {name}"));
+        let detail =
+            document.position_name(position).map_or(nth.clone(), |name| format!("{nth}: {name}"));
         placeholder(format!("${}", position + document.facts().first_position), &detail)
     });
     let all = placeholder("$ARGUMENTS".to_owned(), "everything typed after the name");

@@ -77,10 +77,10 @@ fn meaning(
     if placeholder.kind == PlaceholderKind::All {
         return Some("everything typed after the name".to_owned());
     }
-    let position = sample::position(reading, placeholder)?;
+    let position = reading.position_of(placeholder)?;
     let is_named = matches!(placeholder.kind, PlaceholderKind::Named(_));
-    let name = sample::position_names(reading).into_iter().nth(position).filter(|_| !is_named);
-    let name = name.map(|name| format!(" ({})", code(&name))).unwrap_or_default();
+    let name = reading.position_name(position).filter(|_| !is_named);
+    let name = name.map(|name| format!(" ({})", code(name))).unwrap_or_default();
     let words = reading.harness().split_arguments(typed);
     let rest = words.get(position..).filter(|rest| rest.len() > 1).map(|rest| rest.join(" "));
     let takes_rest = value.is_some() && value == rest.as_deref();

@@ -27,13 +27,13 @@ fn a_placeholder_shows_its_value_and_its_line() {
     check(
         "---\nargument-hint: <issue> <level>\n---\nA\r\nFix «$‸0» at $1, for \\$5.\r\nB",
         expect![[r#"
-            `$0` is the first argument. It becomes `first-argument`.
+            `$0` is the first argument (`issue`). It becomes `issue`.
 
             ```text
-            Fix first-argument at second-argument, for $5.
+            Fix issue at level, for $5.
             ```
 
-            Shown for `/demo first-argument second-argument` (made-up arguments)."#]],
+            Shown for `/demo issue level` (made-up arguments)."#]],
     );
 }
 
