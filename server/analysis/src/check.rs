@@ -21,6 +21,22 @@ pub fn check_rules(
     file: &SourceFile<'_>,
     rules: impl Iterator<Item = &'static Rule>,
 ) -> Vec<Finding> {
+    check_with_cap(file, rules, MOST_FINDINGS)
+}
+
+/// For what works on findings rather than shows them.
+pub(crate) fn check_uncapped(
+    file: &SourceFile<'_>,
+    rules: impl Iterator<Item = &'static Rule>,
+) -> Vec<Finding> {
+    check_with_cap(file, rules, usize::MAX)
+}
+
+fn check_with_cap(
+    file: &SourceFile<'_>,
+    rules: impl Iterator<Item = &'static Rule>,
+    cap: usize,
+) -> Vec<Finding> {
     let documents: Vec<_> = file.documents().collect();
     let config = documents[0].config();
     if config.excludes(file.path) && file.place.role != Role::OwnConfig {
@@ -37,7 +53,7 @@ pub fn check_rules(
         if let Some(severity) = config.severity(rule) {
             found.iter_mut().for_each(|finding| finding.severity = severity);
         }
-        findings.extend(capped(found));
+        findings.extend(capped(found, cap));
     }
     findings.sort_by_key(|finding| finding.span);
     findings
@@ -78,11 +94,11 @@ fn in_file(mut finding: Finding, document: &Document<'_>) -> Finding {
 }
 
 /// Keeps the most severe, so that the cap never turns a failing check into a pass.
-fn capped(mut findings: Vec<Finding>) -> Vec<Finding> {
-    if findings.len() > MOST_FINDINGS {
+fn capped(mut findings: Vec<Finding>, cap: usize) -> Vec<Finding> {
+    if findings.len() > cap {
         findings.sort_by_key(|finding| (finding.severity, finding.span));
-        let more = findings.drain(MOST_FINDINGS..).len();
-        let last = &mut findings[MOST_FINDINGS - 1];
+        let more = findings.drain(cap..).len();
+        let last = &mut findings[cap - 1];
         last.message += &format!(" (and {} more like it in this file)", thousands(more));
         last.unlisted = more;
     }
@@ -124,7 +140,7 @@ mod tests {
     #[test]
     fn the_cap_keeps_a_late_error() {
         let at = |offset| Finding::new(Span::at(offset, 1), "").loud_if(offset == 200);
-        let kept = capped((0..=200).map(at).collect());
+        let kept = capped((0..=200).map(at).collect(), 100);
         assert!(kept.iter().any(|finding| finding.severity == Severity::Error));
     }
 }

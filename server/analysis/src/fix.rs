@@ -4,10 +4,11 @@ use std::collections::BTreeMap;
 
 use skill_lsp_syntax::{Edit, Span};
 
+use crate::check::check_uncapped;
 use crate::rules::Rule;
-use crate::{Finding, Fix, SourceFile, check_rules};
+use crate::{Finding, Fix, SourceFile};
 
-/// Each round fixes a capped number of findings per rule, and one fix can uncover another.
+/// Fixes that touch wait for the next round, and one fix can uncover another.
 const MOST_ROUNDS: usize = 64;
 
 pub struct Fixed {
@@ -32,7 +33,7 @@ pub fn fix_all(file: &SourceFile<'_>, rules: &[&'static Rule], allow_unsafe: boo
     };
     let recheck = |text: &str| {
         let changed = file.with_text(text);
-        (check_rules(&changed, rules.iter().copied()), changed.whole().header().is_intact())
+        (check_uncapped(&changed, rules.iter().copied()), changed.whole().header().is_intact())
     };
     let (mut text, mut count) = (file.text.to_owned(), 0);
     let (mut remaining, mut was_intact) = recheck(&text);

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use skill_lsp_syntax::yaml::{Field, Node, Value};
-use skill_lsp_syntax::{Span, json};
+use skill_lsp_syntax::{Span, json, line_around};
 
 use super::keys::{self, Key, LEVELS, PERMISSION_MODES};
 use super::{Config, Patterns, toml_tree};
@@ -12,6 +12,9 @@ use crate::{Target, rules};
 
 /// Sections that an editor keeps under our name for its own use.
 const CLIENT_KEYS: [&str; 2] = ["server", "trace"];
+
+/// Patterns and suggestions are costly, and no real configuration comes near this.
+const MOST_BYTES: usize = 64 << 10;
 
 #[derive(Debug)]
 pub struct Problem {
@@ -24,11 +27,19 @@ pub struct Problem {
 impl Config {
     /// Its patterns start from `folder`.
     pub fn from_toml(text: &str, folder: &Path) -> (Self, Vec<Problem>) {
-        let (root, error) = toml_tree::parse(text);
         let mut reader = Reader { root: Some(folder), problems: Vec::new() };
+        if text.len() > MOST_BYTES {
+            let message = format!(
+                "This file has no effect: it is over the limit of {} KiB",
+                MOST_BYTES >> 10
+            );
+            reader.report(line_around(text, 0), message);
+            return (Self::default(), reader.problems);
+        }
+        let (root, error) = toml_tree::parse(text);
         let config = reader.table(json::members(&root), &keys::at_top());
         if let Some(error) = error {
-            let line = skill_lsp_syntax::line_around(text, error.span.start);
+            let line = line_around(text, error.span.start);
             let span = if error.span.is_empty() { line } else { error.span };
             reader.report(span, format!("This is not valid TOML: {}", visible(&error.message)));
         }
@@ -154,7 +165,10 @@ impl Reader<'_> {
         });
         Patterns::new(self.root, patterns.iter().map(|(_, pattern)| *pattern))
             .map_err(|_| {
-                self.report(field.key_span, "These patterns are ignored: they are too many".into())
+                self.report(
+                    field.key_span,
+                    "These patterns have no effect: they are too many".into(),
+                )
             })
             .ok()
     }

@@ -2,14 +2,15 @@
 //!
 //! They are no part of a [`Finding`], so nothing that fixes in bulk can apply one.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use skill_lsp_syntax::outline::{after_bom, line_ending};
 use skill_lsp_syntax::{Edit, Span, json, line_around};
 
 use super::proof::means_the_same;
-use super::{MARKER, Suppressions, comment_sign, is_markdown, overlaps};
-use crate::check::unfiltered;
+use super::{MARKER, comment_sign, is_markdown, overlaps};
+use crate::check::check_uncapped;
 use crate::config::{self, Config, Patterns};
 use crate::place::Role;
 use crate::wording::is_hidden;
@@ -18,12 +19,17 @@ use crate::{Document, FileChange, Finding, Fix, SourceFile, rules};
 /// A fix for this finding alone, then one for its rule in this file, as far as they are possible.
 pub fn suppressing_fixes(file: &SourceFile<'_>, finding: &Finding) -> Vec<Fix> {
     let (document, rule) = (file.whole(), finding.rule);
-    let spans = reported(file, rule);
+    let findings = check_uncapped(file, rules::all());
+    let spans: Vec<_> = findings.iter().filter(|it| it.rule == rule).map(|it| it.span).collect();
     let by_comment = |title: String, directive: &str, silenced: usize| {
         let edit = insertion(&document, &format!("{MARKER} ignore {directive}"))?;
         let edited = Edit::apply_all(file.text, [&edit]);
+        // New frontmatter could also hide a finding, such as one about a lost opening `---`.
+        let mut expected = tally(&findings);
+        *expected.get_mut(rule)? -= silenced;
+        expected.retain(|_, count| *count > 0);
         let works = means_the_same(&document, &edited)
-            && reported(&file.with_text(&edited), rule).len() + silenced == spans.len();
+            && tally(&check_uncapped(&file.with_text(&edited), rules::all())) == expected;
         works.then(|| Fix::safe(title, [edit]))
     };
     let here = excerpt(file.text, finding.span, &spans).and_then(|(excerpt, silenced)| {
@@ -38,12 +44,10 @@ pub fn suppressing_fixes(file: &SourceFile<'_>, finding: &Finding) -> Vec<Fix> {
     here.into_iter().chain(everywhere).map(Fix::by_choice).collect()
 }
 
-/// Where a rule has findings that no comment silences.
-fn reported(file: &SourceFile<'_>, rule: &str) -> Vec<Span> {
-    let documents: Vec<_> = file.documents().collect();
-    let suppressions = Suppressions::of(&documents[0]);
-    let findings = rules::named(rule).map(|rule| unfiltered(rule, &documents)).unwrap_or_default();
-    findings.iter().filter(|it| !suppressions.silence(it)).map(|it| it.span).collect()
+fn tally(findings: &[Finding]) -> BTreeMap<&'static str, usize> {
+    let mut counts = BTreeMap::new();
+    findings.iter().for_each(|finding| *counts.entry(finding.rule).or_default() += 1);
+    counts
 }
 
 /// Adds a comment at the top, where it cannot become part of a value.
@@ -71,7 +75,8 @@ fn excerpt<'t>(text: &'t str, span: Span, spans: &[Span]) -> Option<(&'t str, us
     let line = line_around(text, span.start);
     let core = &text[span.start
         ..text.floor_char_boundary(span.end.min(line.end).min(span.start + LONGEST_CORE))];
-    let core = Span::of_slice(core, text);
+    let whole_words = core.rsplit_once(' ').filter(|_| core.len() >= LONGEST_CORE);
+    let core = Span::of_slice(whole_words.map_or(core, |(words, _)| words), text);
     let word_breaks = |from: usize, to: usize| {
         text[from..to].match_indices([' ', '\t']).map(move |(at, _)| from + at)
     };

@@ -138,6 +138,13 @@ fn codex_shows_comments_to_the_model_so_the_configuration_is_used() {
 }
 
 #[test]
+fn new_frontmatter_never_hides_another_finding() {
+    let fixed = suppressed("name: a\ndescription: d\n---\nA:!`date`\n", GLUED);
+    assert!(!fixed.is_empty());
+    assert!(fixed.iter().all(|(_, it)| findings(it, "invalid-frontmatter").len() == 1));
+}
+
+#[test]
 fn jsonc_takes_a_comment_and_json_does_not() {
     let config = r#"{"command": {"a": {"template": "Move $ARGUMENTS[0] away."}}}"#;
     let rule = "claude-only-syntax";

@@ -2,7 +2,6 @@
 
 use std::process::Stdio;
 
-use expect_test::expect;
 use serde_json::json;
 
 use crate::sandbox::{Run, Sandbox};
@@ -131,11 +130,8 @@ fn rules_can_be_chosen_and_a_slip_gets_a_suggestion() {
 #[test]
 fn statistics_count_past_the_cap() {
     let sandbox = Sandbox::new(&[(COMMAND, &format!("{TAGGED}{}", "A:!`date`\n".repeat(250)))]);
-    expect![[r#"
-           250  warning  glued-injection
-             1  info     escaped-tags
-    "#]]
-    .assert_eq(&sandbox.run(&["check", "--statistics", "--all", "--quiet"]).stdout);
+    let table = sandbox.run(&["check", "--statistics", "--all", "--quiet"]).stdout;
+    assert_eq!(table, "   250  warning  glued-injection\n     1  info     escaped-tags\n");
     let json = sandbox.run(&["check", "--statistics", "--format=json"]).json();
     assert_eq!(json[0], json!({"rule": "glued-injection", "severity": "warning", "count": 250}));
     assert_says(&sandbox.run(&["check"]), 1, "(and 150 more like it in this file)");

@@ -52,6 +52,8 @@ fn an_exclusion_holds_for_a_named_file_too() {
     );
     assert_says(&sandbox.run(&["check", "--isolated"]), 1, "Checked 2 files");
     assert_says(&sandbox.run(&["check", "--isolated", "--exclude", "vendor"]), 0, "Checked 1 file");
+    sandbox.write("~/other/old/SKILL.md", GLUED);
+    assert_says(&sandbox.run(&["check", "../home/other", "--exclude=old"]), 2, "checked 0 files");
     assert_says(&sandbox.run(&["check", "--exclude", "a["]), 2, "--exclude");
 }
 

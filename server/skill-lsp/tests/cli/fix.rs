@@ -44,6 +44,8 @@ fn a_diff_writes_nothing() {
 #[test]
 fn a_moved_file_is_checked_in_its_new_place() {
     let sandbox = Sandbox::new(&[(".claude/skills/today.md", GLUED)]);
+    let named = sandbox.run(&["check", "--fix", "--unsafe-fixes", ".claude/skills/today.md"]);
+    assert_says(&named, 1, "outside the paths that were given");
     assert_says(&sandbox.run(&["check", "--fix", "--unsafe-fixes"]), 0, "Checked 1 file");
     assert_eq!(sandbox.read(".claude/skills/today/SKILL.md"), SOUND);
 }

@@ -94,6 +94,15 @@ mod tests {
     }
 
     #[test]
+    fn a_huge_file_is_refused() {
+        check(
+            &RULE,
+            &toml(&format!("«# a»\n{}", "b = 1\n".repeat(11_000))),
+            &["over the limit of 64 KiB"],
+        );
+    }
+
+    #[test]
     fn the_fix_keeps_the_quotes() {
         check_fix(&RULE, &toml("targets = [\"open-code\"]"), &toml("targets = [\"opencode\"]"));
     }

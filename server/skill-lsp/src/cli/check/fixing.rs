@@ -116,7 +116,13 @@ fn apply_round(
     let mut again = Vec::new();
     for (path, text, fix, others) in across_files {
         let paths = fix.files.iter().flat_map(FileChange::paths).map(|path| writer.target(path));
-        let Ok(targets) = paths.collect::<Result<Vec<_>>>() else { continue };
+        let skip = |error: &anyhow::Error| {
+            note(&visible(&format!(
+                "warning: skipped a fix for {}: {error:#}",
+                context.shown(&path)
+            )));
+        };
+        let Ok(targets) = paths.collect::<Result<Vec<_>>>().inspect_err(skip) else { continue };
         let is_current = || context.workspace.files().read(&path).is_ok_and(|now| *now == text);
         // A fix that was worked out for an older text waits for the next round.
         if targets.iter().all(|target| !touched.contains(target)) && is_current() {

@@ -15,7 +15,7 @@ use rayon::prelude::*;
 use skill_lsp_analysis::check_rules;
 use skill_lsp_analysis::rules::{self, Rule};
 use skill_lsp_analysis::wording::visible;
-use subjects::{Subject, each_file, subjects_below, with_their_configs};
+use subjects::{Subject, counted, each_file, subjects_below, with_their_configs};
 
 use super::explain::RuleParser;
 use super::{COULD_NOT, Context, complain, note, print, print_json};
@@ -30,7 +30,7 @@ pub struct Args {
     /// Files or folders; `-` for standard input [default: .]
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
-    /// How to print the findings
+    /// How to print the findings: text has the source lines, concise one line each
     #[arg(long, alias = "output-format", value_enum, default_value_t)]
     format: Format,
     /// Apply the safe fixes
@@ -78,15 +78,12 @@ pub struct Args {
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
 enum Format {
-    /// With the source lines
     #[default]
     #[value(alias = "full")]
     Text,
-    /// One line each
     Concise,
     Json,
     Sarif,
-    /// GitHub Actions annotations
     Github,
 }
 
@@ -112,11 +109,11 @@ impl Args {
 }
 
 pub fn run(args: &Args, context: &Context) -> Result<ExitCode> {
-    let mut config = args.settings.config(context)?;
+    let mut config = args.settings.config(&args.roots(context), context)?;
     config.runs_every_rule = !args.select.is_empty();
     context.workspace.override_config(config);
     let subjects = subjects::find(args, context)?;
-    let files = subjects::counted(args, &subjects, context);
+    let files = counted(args, &subjects, context);
     if files == 0 && !args.allow_empty {
         print_findings(args, &check_each(args, &subjects, context).0)?;
         complain(
@@ -140,19 +137,23 @@ pub fn run(args: &Args, context: &Context) -> Result<ExitCode> {
     report(args, &with_their_configs(subjects_below(roots, &context), &context), &context, &tally)
 }
 
-/// The findings, and the number of files that could not be read.
-fn check_each(args: &Args, subjects: &[Subject], context: &Context) -> (Vec<Located>, usize) {
+/// The findings, and the files that could not be read.
+fn check_each<'s>(
+    args: &Args,
+    subjects: &'s [Subject],
+    context: &Context,
+) -> (Vec<Located>, Vec<&'s Subject>) {
     let rules = args.rules();
     let results = each_file(subjects, context, |file| {
         locate(check_rules(file, rules.iter().copied()), file.path, file.text, &context.cwd)
     });
-    let (mut findings, mut unread) = (Vec::new(), 0);
-    for result in results {
+    let (mut findings, mut unread) = (Vec::new(), Vec::new());
+    for (subject, result) in subjects.iter().zip(results) {
         match result {
             Ok(located) => findings.extend(located),
             Err(error) => {
                 complain(&visible(&format!("{error:#}")));
-                unread += 1;
+                unread.push(subject);
             }
         }
     }
@@ -179,7 +180,7 @@ fn report(
     print_findings(args, &findings)?;
 
     let counts = summary::Counts {
-        files: subjects::counted(args, subjects, context).saturating_sub(unread),
+        files: counted(args, subjects, context) - counted(args, unread.iter().copied(), context),
         fixed: fixed.applied,
         hidden: total - summary::total(&findings),
         baselined,
@@ -190,7 +191,7 @@ fn report(
         Format::Text | Format::Concise => print(&(closing + "\n"))?,
         Format::Json | Format::Sarif | Format::Github => note(&closing),
     }
-    Ok(if unread + fixed.failed > 0 {
+    Ok(if unread.len() + fixed.failed > 0 {
         ExitCode::from(COULD_NOT)
     } else {
         args.status(findings.iter().any(|finding| finding.severity.is_loud()))

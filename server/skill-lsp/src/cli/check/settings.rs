@@ -1,6 +1,6 @@
 //! The flags that beat `skill-lsp.toml`.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, Result, bail};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
@@ -36,7 +36,7 @@ fn target_parser() -> impl TypedValueParser<Value = Target> {
 }
 
 impl Flags {
-    pub fn config(&self, context: &Context) -> Result<Config> {
+    pub fn config(&self, roots: &[PathBuf], context: &Context) -> Result<Config> {
         let is_file = |option: &&String| !option.contains('=') || Path::new(option).is_file();
         let (files, settings): (Vec<_>, Vec<_>) = self.config.iter().partition(is_file);
         let mut config =
@@ -48,9 +48,7 @@ impl Flags {
                 .files()
                 .read(&path)
                 .with_context(|| format!("cannot read {file}"))?;
-            config.overlay(&parse(&text, path.parent().unwrap_or(&path), |line| {
-                format!("{file}:{line}")
-            })?);
+            config.overlay(&parse(&text, &context.cwd, |line| format!("{file}:{line}"))?);
         }
         for setting in settings {
             config.overlay(&parse(setting, &context.cwd, |_| format!("--config {setting}"))?);
@@ -58,7 +56,10 @@ impl Flags {
         let mut flags = Config::default();
         flags.targets.clone_from(&self.target);
         flags.permission_mode.clone_from(&self.permission_mode);
-        flags.exclude(&context.cwd, &self.exclude).context("--exclude")?;
+        let outside = roots.iter().filter(|root| !root.starts_with(&context.cwd));
+        for folder in outside.chain([&context.cwd]).filter(|_| !self.exclude.is_empty()) {
+            flags.exclude(folder, &self.exclude).context("--exclude")?;
+        }
         config.overlay(&flags);
         Ok(config)
     }

@@ -24,9 +24,13 @@ pub struct Subject {
 }
 
 /// How many files a check is about. A `skill-lsp.toml` counts only if it was named.
-pub fn counted(args: &Args, subjects: &[Subject], context: &Context) -> usize {
+pub fn counted<'s>(
+    args: &Args,
+    subjects: impl IntoIterator<Item = &'s Subject>,
+    context: &Context,
+) -> usize {
     let is_named = |it: &Subject| it.text.is_some() || args.roots(context).contains(&it.path);
-    subjects.iter().filter(|it| it.place.role != Role::OwnConfig || is_named(it)).count()
+    subjects.into_iter().filter(|it| it.place.role != Role::OwnConfig || is_named(it)).count()
 }
 
 pub fn find(args: &Args, context: &Context) -> Result<Vec<Subject>> {

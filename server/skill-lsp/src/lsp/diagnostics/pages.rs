@@ -33,7 +33,7 @@ impl Server {
         fs::create_dir_all(&folder)?;
         for rule in rules::all() {
             let path = folder.join(format!("{}.md", rule.name));
-            let page = format!("# {}\n\n{}", rule.name, rule.page());
+            let page = rule.titled_page();
             if !fs::read(&path).is_ok_and(|written| written == page.as_bytes()) {
                 fs::write(path, page)?;
             }
