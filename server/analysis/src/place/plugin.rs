@@ -61,6 +61,13 @@ fn meant(workspace: &Workspace, manifest: &Manifest, path: &Path) -> Option<Slot
     if manifest.commands.iter().any(is_listed) {
         return None;
     }
-    skill(&skills)
-        .or_else(|| Some(command(&commands)?.misplaced(Fault::NotInManifest, path.into())))
+    // A manifest lists its commands so that their pages and partials are left out.
+    let is_described = || {
+        let text = workspace.files().read(path).unwrap_or_default();
+        misplaced::header_lines(&text).next().is_some()
+    };
+    skill(&skills).or_else(|| {
+        let slot = command(&commands).filter(|_| is_described())?;
+        Some(slot.misplaced(Fault::NotInManifest, path.into()))
+    })
 }

@@ -91,6 +91,12 @@ fn plugins_and_marketplaces() {
         &plugin("skills/g/a/SKILL.md", r#", "skills": "./skills/g""#),
         "ClaudeCode plugin Skill p:a",
     );
+    let picking = r#", "commands": ["./commands/a.md"]"#;
+    check(&plugin("commands/a/step.md\n# Step 1", picking), "nothing");
+    check(
+        &plugin("commands/b.md\n---\ndescription: B\n---", picking),
+        "ClaudeCode plugin Command p:b, NotInManifest: kit/commands/b.md",
+    );
     let as_command = r#", "commands": ["./skills/a/"]"#;
     for file in ["skills/a/FORMS.md", "skills/a/references/b.md"] {
         check(&(plugin(file, as_command) + "\n//- kit/skills/a/SKILL.md"), "nothing");

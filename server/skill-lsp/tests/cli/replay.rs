@@ -128,7 +128,8 @@ impl<'a> Replay<'a> {
         same(
             "refused",
             text(&self.observed["message"]).contains("permission check failed"),
-            // In auto mode a refused command is left to the model.
+            // In auto mode (`permit/mode-auto`) a refused command is left to the model, and the
+            // recording shows no refusal.
             has("refused") && rendered["outcome"] == "aborted",
         )
     }

@@ -52,8 +52,13 @@ rule! {
 fn check(doc: &Document<'_>, findings: &mut Vec<Finding>) {
     let preloads = references::preloads(doc);
     let Some(catalog) = doc.catalog() else { return };
-    findings
-        .extend(preloads.into_iter().filter_map(|preload| check_preload(doc, catalog, preload)));
+    let dropped = preloads.into_iter().filter_map(|preload| check_preload(doc, catalog, preload));
+    let (certain, unknown): (Vec<_>, Vec<_>) = dropped.partition(|it| it.severity.is_loud());
+    findings.extend(certain);
+    findings.extend(unknown.into_iter().reduce(|mut first, later| {
+        first.absorb(doc, later);
+        first
+    }));
     if !catalog.has_manual_only || doc.facts().field("disable-model-invocation").is_none() {
         return;
     }
@@ -190,7 +195,7 @@ mod tests {
 
     #[test]
     fn reports_preloads_that_are_dropped() {
-        let agent = "//- .claude/agents/a.md\n---\nskills: [«ship», «gone», ok, «late», simplify]\n---\n\
+        let agent = "//- .claude/agents/a.md\n---\nskills: [«ship», «gone», ok, «late», simplify, lost]\n---\n\
             //- .claude/skills/ok/SKILL.md\n//- .claude/skills/late/SKILL.md\n---\npaths: src/**\n---";
         check(
             &RULE,

@@ -40,7 +40,7 @@ rule! {
     ///
     /// ## Exceptions
     /// The finding is `info` where the agent may come from elsewhere: for a file outside a project,
-    /// for another plugin's agent, and in an OpenCode project with plugins.
+    /// for another plugin's agent, and in an OpenCode project with plugins or no agents of its own.
     "unknown-agent", Warning
 }
 
@@ -86,7 +86,10 @@ fn check(doc: &Document<'_>, findings: &mut Vec<Finding>) {
         );
         if misnamed.is_some() { fix } else { fix.by_choice() }
     });
-    let is_certain = misnamed.is_some() || knows_all(doc, catalog, name);
+    // Where a wrong name fails aloud, its author has the agent, probably among their own files.
+    let is_suspect =
+        has_forks || guess.is_some() || catalog.agents.iter().any(|it| it.path.is_some());
+    let is_certain = misnamed.is_some() || (is_suspect && knows_all(doc, catalog, name));
     findings.push(Finding::new(reference.span, message).loud_if(is_certain).fix(fix));
 }
 
@@ -164,6 +167,7 @@ mod tests {
 
     #[test]
     fn only_info_where_it_may_be_installed_elsewhere() {
+        check(&RULE, "//- .opencode/commands/a.md\n---\nagent: «mine»\n---\n", &["info: No agent"]);
         check(&RULE, &plugin("«other:reader»"), &["info: No agent"]);
         check(&RULE, &plugin("«p:writer»"), &["warning: No agent"]);
     }

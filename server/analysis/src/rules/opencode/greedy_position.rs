@@ -4,7 +4,6 @@ use skill_lsp_syntax::template::{Placeholder, PlaceholderKind};
 use crate::harness::opencode::OpenCode;
 use crate::place::Role;
 use crate::rules::rule;
-use crate::rules::shell::asks_for_text;
 use crate::{Document, Finding, Fix};
 
 rule! {
@@ -47,7 +46,8 @@ fn check(doc: &Document<'_>, findings: &mut Vec<Finding>) {
     if positions.iter().any(|it| it.kind != PlaceholderKind::Digit(1)) {
         let message = "OpenCode splits arguments at quotes, so an apostrophe in the text that is asked for is lost, \
                        or shifts the positions. Use `$ARGUMENTS` for the text as typed.";
-        return findings.extend(asks_for_text(doc).then(|| Finding::new(first.span, message)));
+        return findings
+            .extend(doc.hint().takes_free_text().then(|| Finding::new(first.span, message)));
     }
     let message = "OpenCode gives `$1` every argument, as it is the highest position here, and drops quotes and apostrophes. \
                    Use `$ARGUMENTS` for the text as typed, or add `$2` to take the rest.";

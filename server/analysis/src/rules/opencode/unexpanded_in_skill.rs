@@ -3,7 +3,7 @@ use skill_lsp_syntax::{Edit, Span};
 
 use super::audience::Audience;
 use crate::place::Role;
-use crate::rules::portability::is_amount;
+use crate::rules::portability::possible_arguments;
 use crate::rules::rule;
 use crate::wording::code;
 use crate::{Document, Finding, Fix};
@@ -72,10 +72,12 @@ fn check(doc: &Document<'_>, findings: &mut Vec<Finding>) {
         findings.push(Finding::new(block.span, message).fix(fix));
     }
 
-    let has_hint = doc.fields().get("argument-hint").is_some();
+    let possible = if doc.hint().is_present { possible_arguments(doc) } else { Vec::new() };
     let is_argument = |it: &&Placeholder| match it.kind {
         PlaceholderKind::All => is_prose(it.span.start),
-        PlaceholderKind::Digit(1) => has_hint && !is_amount(doc, it) && is_prose(it.span.start),
+        PlaceholderKind::Digit(1) => {
+            possible.binary_search(&it.span).is_ok() && is_prose(it.span.start)
+        }
         _ => false,
     };
     if let Some(first) = template.placeholders.iter().find(is_argument) {

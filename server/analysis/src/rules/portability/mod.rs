@@ -9,11 +9,13 @@ mod unportable_injection;
 mod unportable_placeholder;
 mod unread_folder;
 
-use skill_lsp_syntax::template::Placeholder;
+use skill_lsp_syntax::Span;
+use skill_lsp_syntax::template::{Placeholder, PlaceholderKind};
 
 use super::Group;
 use crate::Document;
 use crate::harness::HarnessId;
+use crate::intent::digits::Meaning;
 use crate::place::Role;
 use crate::targets::{Reader, Target};
 
@@ -34,15 +36,21 @@ fn is_codex_skill(doc: &Document<'_>) -> bool {
     doc.facts().id == HarnessId::Codex && doc.place.role == Role::Skill
 }
 
-/// Whether a `$` and a digit go on as a sum of money does: `$1M`, `$2.50`, `$1/month`.
-pub(super) fn is_amount(doc: &Document<'_>, placeholder: &Placeholder) -> bool {
-    let rest = &doc.text[placeholder.span.end..];
-    let is_digit = |c: char| c.is_ascii_digit();
-    rest.starts_with(['K', 'k', 'M', 'B', '–', '+'])
-        || rest.strip_prefix(['.', ',', '-']).is_some_and(|rest| rest.starts_with(is_digit))
-        || ["/mo", "/yr", "/year", "/day", "/h", "/user", "/seat"]
-            .iter()
-            .any(|it| rest.starts_with(it))
+/// Each `$N` that may have been meant as an argument, also where the harness replaces none.
+pub(super) fn possible_arguments(doc: &Document<'_>) -> Vec<Span> {
+    let is_digit = |it: &Placeholder| matches!(it.kind, PlaceholderKind::Digit(_));
+    let spans = |doc: &Document<'_>| {
+        let digits = doc.digits().iter();
+        digits
+            .filter(|it| matches!(it.meaning, Meaning::Argument | Meaning::Unsure))
+            .map(|it| it.span)
+            .collect()
+    };
+    match doc.template().placeholders.iter().any(is_digit) {
+        false => Vec::new(),
+        true if doc.fills_arguments() => spans(doc),
+        true => spans(&doc.read_by(HarnessId::ClaudeCode)),
+    }
 }
 
 /// Codex as a reader of its own skill.

@@ -2,7 +2,7 @@ use skill_lsp_syntax::template::{Inert, Placeholder, PlaceholderKind};
 use skill_lsp_syntax::{Edit, Span, line_around};
 
 use super::comparison::{Change, Reading, readings};
-use super::is_amount;
+use super::possible_arguments;
 use crate::harness::HarnessId;
 use crate::place::Role;
 use crate::rules::rule;
@@ -48,12 +48,16 @@ fn check(doc: &Document<'_>, findings: &mut Vec<Finding>) {
     if readings(doc).is_empty() {
         return;
     }
-    let is_codex = super::is_codex_skill(doc);
+    let (is_codex, possible) = (super::is_codex_skill(doc), possible_arguments(doc));
     let is_meant =
         |it: &&Placeholder| it.is_live() || (is_codex && it.inert == Some(Inert::Unavailable));
-    let (variables, arguments): (Vec<Placeholder>, Vec<Placeholder>) =
-        (doc.template().placeholders.iter().filter(is_meant).filter(|it| is_deliberate(doc, it)))
-            .partition(|it| it.kind == PlaceholderKind::Variable);
+    let (variables, arguments): (Vec<Placeholder>, Vec<Placeholder>) = (doc
+        .template()
+        .placeholders
+        .iter()
+        .filter(is_meant)
+        .filter(|it| is_deliberate(doc, it, &possible)))
+    .partition(|it| it.kind == PlaceholderKind::Variable);
     findings.extend(unexpanded_variables(doc, &variables));
     findings.extend(unexpanded_arguments(doc, &arguments));
     findings.extend(shifted(doc, &arguments));
@@ -61,17 +65,16 @@ fn check(doc: &Document<'_>, findings: &mut Vec<Finding>) {
 }
 
 fn has_hint(doc: &Document<'_>) -> bool {
-    doc.fields().get("argument-hint").is_some()
+    doc.hint().is_present
 }
 
 /// Not a price, a script's own `$1`, or a variable that nobody has.
-fn is_deliberate(doc: &Document<'_>, placeholder: &Placeholder) -> bool {
+fn is_deliberate(doc: &Document<'_>, placeholder: &Placeholder, possible: &[Span]) -> bool {
     let at = placeholder.span.start;
     match placeholder.kind {
-        PlaceholderKind::Digit(_) if is_amount(doc, placeholder) => false,
+        PlaceholderKind::Digit(_) if possible.binary_search(&placeholder.span).is_err() => false,
         PlaceholderKind::Digit(number) if has_hint(doc) || doc.place.role == Role::Command => {
-            let hint = doc.fields().get("argument-hint").map(|it| it.value.span.text(doc.text));
-            let most = hint.map_or(9, |hint| hint.split_whitespace().count().max(2));
+            let most = if has_hint(doc) { doc.hint().positions.len().max(2) } else { 9 };
             number <= most && !doc.markdown().is_in_code_block(at)
         }
         PlaceholderKind::Digit(number) => number <= 2 && !doc.markdown().is_in_code(at),

@@ -35,8 +35,6 @@ rule! {
 
 /// What follows these is free text.
 const TAKES_TEXT: &str = "--grep -m --message --title --body --search --query --prompt";
-/// An `argument-hint` with one of these asks for free text.
-const NAMES_TEXT: &str = "message words description question text prompt query topic idea request";
 
 fn check(doc: &Document<'_>, findings: &mut Vec<Finding>) {
     for injected in
@@ -86,15 +84,7 @@ fn is_free_text(doc: &Document<'_>, injected: &Injected, argument: &Placeholder)
         .trim_end_matches([' ', '=', '\'']);
     argument.kind == PlaceholderKind::All
         && (before.rsplit(' ').next().is_some_and(|word| listed(TAKES_TEXT, word))
-            || asks_for_text(doc))
-}
-
-/// By the `argument-hint` as written, whether or not the harness shows it.
-pub(in crate::rules) fn asks_for_text(doc: &Document<'_>) -> bool {
-    doc.fields().get("argument-hint").is_some_and(|hint| {
-        let hint = hint.value.span.text(doc.text).to_lowercase();
-        hint.split(|c: char| !c.is_alphabetic()).any(|word| listed(NAMES_TEXT, word))
-    })
+            || doc.hint().takes_free_text())
 }
 
 #[cfg(test)]

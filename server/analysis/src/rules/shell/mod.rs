@@ -11,8 +11,6 @@ mod misread_tool_rule;
 mod never_empty_output;
 mod relative_script_path;
 
-pub(super) use arguments_in_shell::asks_for_text;
-
 use super::Group;
 
 pub(super) static GROUP: Group = Group {

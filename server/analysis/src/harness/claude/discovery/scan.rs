@@ -12,6 +12,7 @@ use crate::catalog::Skipped;
 use crate::files::{DirEntry, EntryKind, FileSystem, name_of};
 use crate::harness::claude::plugins::{self, Commands, Manifest, skill_id};
 use crate::place::{Place, Role, SKILL_FILE, Scope};
+use crate::wording::code;
 
 pub(super) struct Found {
     pub path: PathBuf,
@@ -228,14 +229,15 @@ impl<'w> Scan<'w> {
         let Some(skill) = entries.iter().find(|entry| is_skill_file(entry)) else {
             return self.found.extend(commands);
         };
+        let reason =
+            format!("the {} beside it makes the whole folder one skill", code(&skill.name));
         let skill = found(
             skill,
             Role::Skill,
             prefix.strip_suffix(':').unwrap_or(name_of(&folder.path)).into(),
         );
         self.skipped.extend(commands.map(|command| {
-            let skipped =
-                command.skipped("the `SKILL.md` beside it makes the whole folder one skill");
+            let skipped = command.skipped(&reason);
             // Further down they are that skill's supporting files.
             Skipped { is_fault: prefix.is_empty(), ..skipped.due_to(&skill.path) }
         }));

@@ -32,6 +32,11 @@ fn a_missing_folder_is_one_cause() {
 }
 
 #[test]
+fn a_specimen_is_only_info() {
+    check(&RULE, "//- docs/examples/a/SKILL.md\n[b](«b.md»)", &["info: does not exist"]);
+}
+
+#[test]
 fn fix_corrects_the_letter_case() {
     check_fix(&RULE, &skill("[a](./Docs/FIELDS.md#x)"), &skill("[a](./docs/fields.md#x)"));
     check_fix(&RULE, &skill("See @TOP.md."), &skill("See @top.md."));

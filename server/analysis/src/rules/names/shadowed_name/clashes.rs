@@ -87,7 +87,14 @@ impl Subject<'_, '_> {
     pub(super) fn wins(&self) -> Option<Finding> {
         let Self { entry, noun, catalog, .. } = *self;
         let losers = catalog.losers_to(entry).chain(catalog.denied(&entry.name));
-        let losers: Vec<_> = losers.filter(|loser| !is_configured_beside(loser, entry)).collect();
+        // A nested project that has its parent's file too, as a template does, hides nothing.
+        let is_copy = |loser: &Entry| {
+            loser.place.scope == entry.place.scope
+                && loser.summary == entry.summary
+                && !loser.path.starts_with(&entry.place.session.cwd)
+        };
+        let losers: Vec<_> =
+            losers.filter(|loser| !is_configured_beside(loser, entry) && !is_copy(loser)).collect();
         let is_manual = entry.summary.identity.hidden_from_model;
         let unguarded = losers.iter().find(|loser| is_manual && self.model_gets(loser, entry));
         let first = unguarded.or(losers.first())?;

@@ -140,6 +140,7 @@ fn fix_moves_the_folder_and_its_name() {
 #[test]
 fn quiet_where_the_names_never_meet() {
     check_quiet(&RULE, "//- a/.claude/commands/x.md\n//- b/.claude/commands/x.md\n");
+    check_quiet(&RULE, "//- a/.claude/commands/x.md\nX\n//- .claude/commands/x.md\nX\n");
     check_quiet(&RULE, "//- .claude/commands/a/x.md\n//- .claude/commands/b/x.md\n");
     check_quiet(&RULE, "//- skills/x/SKILL.md\n//- ~/.claude/skills/x/SKILL.md\n");
 }

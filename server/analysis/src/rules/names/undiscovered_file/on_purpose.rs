@@ -10,6 +10,9 @@ use crate::harness::claude::plugins;
 use crate::place::{Fault, Misplaced, SKILL_FILE};
 
 pub(super) fn may_be(doc: &Document<'_>, misplaced: &Misplaced) -> bool {
+    if misplaced.fault == Fault::NotInManifest {
+        return name_of(doc.folder()) != "commands";
+    }
     let Some(skills) = misplaced.belongs.ancestors().nth(2) else { return false };
     let group = doc.path.ancestors().find(|folder| folder.parent() == Some(skills));
     match misplaced.fault {

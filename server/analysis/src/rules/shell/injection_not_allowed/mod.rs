@@ -63,7 +63,10 @@ fn refusal(doc: &Document<'_>, injected: &Injected) -> Option<Finding> {
     let assumed = Assumed { installed, trusted: true, ..Assumed::default() };
     let obstacle =
         permission::obstacles(doc, sample, assumed).into_iter().find(Obstacle::is_certain)?;
-    if injected.is_sample(doc) || program_is_typed(doc, injected, &obstacle) {
+    if is_unreplaced_variable(doc, &obstacle)
+        || injected.is_sample(doc)
+        || program_is_typed(doc, injected, &obstacle)
+    {
         return None;
     }
     let rules = grants::missing(doc, written, sample, assumed).filter(|rules| !rules.is_empty());
@@ -97,6 +100,15 @@ fn refusal(doc: &Document<'_>, injected: &Injected) -> Option<Finding> {
         }
         _ => finding,
     })
+}
+
+/// `unknown-variable` has the remedy for that.
+fn is_unreplaced_variable(doc: &Document<'_>, obstacle: &Obstacle) -> bool {
+    let Obstacle::Construct { what, .. } = obstacle else { return false };
+    doc.facts()
+        .variables
+        .iter()
+        .any(|spec| what.ends_with(&format!("variable `${{{}}}`", spec.key)))
 }
 
 fn severity(doc: &Document<'_>, obstacle: &Obstacle) -> Severity {

@@ -86,6 +86,7 @@ fn quiet_when_unknown_or_unchecked() {
         &RULE,
         "!`make`\n//- .claude/settings.json\n{\"disableSkillShellExecution\": true}",
     );
+    check_quiet(&RULE, "!`cat ${CLAUDE_SKILL_DIR}/a.md`");
     check_quiet(&RULE, "//- .opencode/commands/a.md\n!`make`");
     check_quiet(&RULE, "An example:\n\n```markdown\n!`make`\n```\n");
     check_quiet(&RULE, "```!bash\r\nls\r\npwd\r\n```");
