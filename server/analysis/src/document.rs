@@ -117,9 +117,8 @@ impl<'a> Document<'a> {
 
     /// The field with this key, if the harness reads it in this kind of file.
     pub fn field(&self, key: &str) -> Option<&Field> {
-        self.fields()
-            .get(key)
-            .filter(|_| self.facts().field(key).is_some_and(|spec| spec.applies_to(&self.place)))
+        self.facts().field(key).filter(|spec| spec.applies_to(&self.place))?;
+        self.fields().get(key)
     }
 
     /// The text after the frontmatter.

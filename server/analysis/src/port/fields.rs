@@ -1,5 +1,6 @@
 //! Translating the frontmatter. Comments, order and the author's own keys stay.
 
+use rustc_hash::FxHashSet;
 use skill_lsp_syntax::outline::{self, Outline, after_bom, line_ending, scalar};
 use skill_lsp_syntax::yaml::{Field, Value};
 use skill_lsp_syntax::{Edit, Span};
@@ -82,9 +83,10 @@ impl<'t> Translation<'t, '_> {
     }
 
     fn remove(&mut self, key: &str) {
-        while let Some(edit) = Outline::parse(&self.text).remove(&self.text, key) {
-            self.text = Edit::apply_all(&self.text, [&edit]);
-        }
+        let entries = Outline::parse(&self.text).entries.into_iter();
+        let namesakes = entries.filter(|entry| entry.key.text(&self.text) == key);
+        let edits: Vec<_> = namesakes.map(|entry| Edit::delete(entry.lines)).collect();
+        self.text = Edit::apply_all(&self.text, &edits);
     }
 
     fn lose(&mut self, key: &str, why: &str) {
@@ -252,7 +254,9 @@ impl<'t> Translation<'t, '_> {
 
     fn other_keys(&mut self) {
         let document = &self.source.document;
+        let mut seen = FxHashSet::default();
         let keys = document.fields().0.iter().map(|field| field.key.as_str());
+        let keys = keys.filter(|key| seen.insert(*key));
         for key in keys.filter(|key| !ALWAYS_KEPT.contains(key) && !TRANSLATED.contains(key)) {
             let is_read_there =
                 self.home.facts().field(key).is_some_and(|spec| spec.applies_to(&self.home.place));
