@@ -10,7 +10,7 @@ use skill_lsp_syntax::{Edit, Span, json, line_around};
 
 use super::proof::means_the_same;
 use super::{MARKER, comment_sign, is_markdown, overlaps};
-use crate::check::check_uncapped;
+use crate::check::{check_uncapped, unfiltered};
 use crate::config::{self, Config, Patterns};
 use crate::place::Role;
 use crate::wording::is_hidden;
@@ -28,8 +28,10 @@ pub fn suppressing_fixes(file: &SourceFile<'_>, finding: &Finding) -> Vec<Fix> {
         let mut expected = tally(&findings);
         *expected.get_mut(rule)? -= silenced;
         expected.retain(|_, count| *count > 0);
+        let after = file.with_text(&edited);
         let works = means_the_same(&document, &edited)
-            && tally(&check_uncapped(&file.with_text(&edited), rules::all())) == expected;
+            && faults(&after, rule) == faults(file, rule)
+            && tally(&check_uncapped(&after, rules::all())) == expected;
         works.then(|| Fix::safe(title, [edit]))
     };
     let here = excerpt(file.text, finding.span, &spans).and_then(|(excerpt, silenced)| {
@@ -42,6 +44,11 @@ pub fn suppressing_fixes(file: &SourceFile<'_>, finding: &Finding) -> Vec<Fix> {
     let everywhere = by_comment(format!("Ignore `{rule}` in this file"), rule, spans.len())
         .or_else(|| by_configuration(&document, rule));
     here.into_iter().chain(everywhere).map(Fix::by_choice).collect()
+}
+
+/// How many findings a rule has, silenced or not. A comment must not change that.
+fn faults(file: &SourceFile<'_>, rule: &str) -> Option<usize> {
+    Some(unfiltered(rules::named(rule)?, &file.documents().collect::<Vec<_>>()).len())
 }
 
 fn tally(findings: &[Finding]) -> BTreeMap<&'static str, usize> {

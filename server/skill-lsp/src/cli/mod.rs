@@ -39,7 +39,7 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     /// Report what will go wrong in files or whole trees
-    Check(check::Args),
+    Check(Box<check::Args>),
     /// Show the text that the model receives for an invocation
     Render(render::Args),
     /// Show what loads from this folder, what shadows what, and what the model is told
@@ -77,7 +77,8 @@ pub fn run() -> Result<ExitCode> {
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "skill-lsp", &mut script);
-            std::io::stdout().write_all(&script)?;
+            // For bash, clap_complete spells the hyphen in our name in two ways, and then no case matches.
+            print(&String::from_utf8(script)?.replace("skill__subcmd__lsp", "skill__lsp"))?;
             Ok(ExitCode::SUCCESS)
         }
     }

@@ -35,3 +35,13 @@ fn completions_know_options_and_rules() {
         assert!(script.contains("unsafe-fixes") && script.contains("glued-injection"), "{shell}");
     }
 }
+
+#[test]
+fn bash_completes_a_subcommands_options() {
+    let sandbox = Sandbox::new(&[]);
+    let script = sandbox.run(&["completions", "bash"]).stdout;
+    let press_tab = "COMP_WORDS=(skill-lsp check --uns); COMP_CWORD=2\n\
+                     _skill__lsp skill-lsp --uns check; echo \"${COMPREPLY[@]}\"\n";
+    let run = sandbox.finish(std::process::Command::new("bash"), &(script + press_tab));
+    assert_eq!(run.stdout, "--unsafe-fixes\n");
+}
