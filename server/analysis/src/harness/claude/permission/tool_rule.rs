@@ -119,6 +119,11 @@ pub(super) struct PathPattern(Vec<String>);
 impl PathPattern {
     /// `//a` is absolute, `~/a` lies below `home`, `/a` below `root`, and any other below `cwd`.
     pub fn new(pattern: &str, cwd: &Path, root: &Path, home: Option<&Path>) -> Option<Self> {
+        // On Windows, `/${CLAUDE_SKILL_DIR}` has a drive in place of its second slash.
+        let on_drive = pattern.trim_start_matches('/').split_once('/');
+        let on_drive =
+            on_drive.and_then(|(first, rest)| Some(format!("//{}/{rest}", drive(first)?)));
+        let pattern = on_drive.as_deref().unwrap_or(pattern);
         let anchors = [("//", Some(Path::new(""))), ("~/", home), ("/", Some(root))];
         let anchored =
             anchors.iter().find_map(|(mark, base)| Some((*base, pattern.strip_prefix(mark)?)));
@@ -148,7 +153,14 @@ impl PathPattern {
 
 fn names(path: &Path) -> impl Iterator<Item = Cow<'_, str>> {
     let parts = path.components().filter(|part| *part != std::path::Component::RootDir);
-    parts.map(|part| part.as_os_str().to_string_lossy())
+    let names = parts.map(|part| part.as_os_str().to_string_lossy());
+    names.map(|name| drive(&name).map_or(name, Cow::Owned))
+}
+
+/// Rules spell the drive `C:` as the folder `c`.
+fn drive(name: &str) -> Option<String> {
+    let letter = name.strip_suffix(':').filter(|letter| letter.len() == 1)?;
+    Some(letter.to_ascii_lowercase())
 }
 
 #[cfg(test)]
@@ -178,5 +190,14 @@ mod tests {
             matches("~/a/**", "/h/a") && matches("//o", "/o/a") && matches("*.env", "/p/a/b.env")
         );
         assert!(!matches("**", "/o/a") && !matches("/o/**", "/o/a") && !matches("a/b", "/p/c/a/b"));
+    }
+
+    #[test]
+    fn a_pattern_may_name_a_drive() {
+        let (project, file) = (Path::new("D:/p"), Path::new("C:/skill/a.md"));
+        let matches =
+            |pattern| PathPattern::new(pattern, project, project, None).unwrap().matches(file);
+        assert!(matches("//c/skill/**") && matches("/C:/skill/**"));
+        assert!(!matches("//d/skill/**") && !matches("/skill/**"));
     }
 }
