@@ -15,6 +15,8 @@ pub use keys::PERMISSION_MODES;
 pub(crate) use patterns::Patterns;
 pub use reader::Problem;
 
+use crate::files::name_of;
+use crate::place::SKILL_FILE;
 use crate::rules::Rule;
 use crate::{Severity, Target, Workspace};
 
@@ -128,6 +130,11 @@ impl Workspace {
         let Some(folder) = path.parent().filter(|_| !is_isolated) else {
             return Arc::new(Nearest(None));
         };
+        // A skill's folder is listed anyway, and there can be thousands.
+        let has_file = || self.files().list(folder).iter().any(|entry| &*entry.name == FILE_NAME);
+        if name_of(path) == SKILL_FILE && !has_file() {
+            return self.nearest_config(folder);
+        }
         let find = || {
             let file = folder.join(FILE_NAME);
             if !self.files().is_file(&file) {

@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 use std::path::Path;
 use std::sync::Arc;
 
-use skill_lsp_syntax::markdown::Markdown;
+use skill_lsp_syntax::markdown::LazyMarkdown;
 use skill_lsp_syntax::outline::Outline;
 use skill_lsp_syntax::template::Template;
 use skill_lsp_syntax::yaml::{Field, Fields};
@@ -37,7 +37,7 @@ struct Parts<'a> {
     summary: OnceCell<Summary>,
     argument_names: OnceCell<Vec<ArgumentName>>,
     template: OnceCell<Template>,
-    markdown: OnceCell<Markdown<'a>>,
+    markdown: OnceCell<LazyMarkdown<'a>>,
     lines: OnceCell<LineIndex<'a>>,
     config: OnceCell<Arc<Config>>,
     catalog: OnceCell<Option<Arc<Catalog>>>,
@@ -141,8 +141,8 @@ impl<'a> Document<'a> {
         self.parts.template.get_or_init(|| self.harness().template(self))
     }
 
-    pub fn markdown(&self) -> &Markdown<'a> {
-        self.parts.markdown.get_or_init(|| Markdown::parse(self.text, self.body().start))
+    pub fn markdown(&self) -> &LazyMarkdown<'a> {
+        self.parts.markdown.get_or_init(|| LazyMarkdown::new(self.text, self.body().start))
     }
 
     pub fn lines(&self) -> &LineIndex<'a> {

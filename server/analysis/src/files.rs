@@ -82,7 +82,32 @@ pub fn normalize(path: &Path) -> PathBuf {
     normal
 }
 
+/// `join` without spare capacity, for paths that are made by the thousand and kept.
+pub fn child(folder: &Path, name: &str) -> PathBuf {
+    let mut path = PathBuf::with_capacity(folder.as_os_str().len() + 1 + name.len());
+    path.as_mut_os_string().push(folder);
+    path.push(name);
+    path
+}
+
 /// The last part of a path, or `""`.
 pub fn name_of(path: &Path) -> &str {
-    path.file_name().and_then(|name| name.to_str()).unwrap_or("")
+    // `file_name` is several times slower, and needed only for odd endings and on Windows.
+    let bytes = path.as_os_str().as_encoded_bytes();
+    match &bytes[memchr::memrchr(b'/', bytes).map_or(0, |at| at + 1)..] {
+        name if cfg!(unix) && !matches!(name, b"" | b"." | b"..") => str::from_utf8(name).ok(),
+        _ => path.file_name().and_then(|name| name.to_str()),
+    }
+    .unwrap_or("")
+}
+
+/// `strip_prefix` for paths without `.` or doubled separators, where comparing bytes will do.
+pub fn inside<'p>(folder: &Path, path: &'p Path) -> Option<&'p Path> {
+    match (folder.to_str(), path.to_str()) {
+        (Some(folder), Some(path)) if cfg!(unix) && !folder.is_empty() => {
+            let rest = path.strip_prefix(folder.trim_end_matches('/'))?;
+            rest.strip_prefix('/').or(rest.is_empty().then_some("")).map(Path::new)
+        }
+        _ => path.strip_prefix(folder).ok(),
+    }
 }

@@ -15,7 +15,7 @@ pub(crate) use collection::is_dotfiles;
 pub use misplaced::{Fault, Misplaced};
 use serde::Serialize;
 
-use crate::files::name_of;
+use crate::files::{inside, name_of};
 use crate::harness::HarnessId;
 use crate::{Document, Workspace};
 
@@ -226,5 +226,5 @@ pub(crate) fn is_folder_notes(name: &str) -> bool {
 
 /// The parts of `path` below `folder`.
 fn parts_below<'p>(folder: &Path, path: &'p Path) -> Option<Vec<&'p str>> {
-    path.strip_prefix(folder).ok()?.iter().map(|part| part.to_str()).collect()
+    inside(folder, path)?.iter().map(|part| part.to_str()).collect()
 }

@@ -81,6 +81,7 @@ impl Workspace {
             let value = Arc::new(compute());
             let mut memos = self.memos.entry(path.into()).or_default();
             if revision == self.revision() {
+                memos.reserve_exact(1);
                 memos.push((TypeId::of::<T>(), value.clone()));
             }
             value
@@ -100,6 +101,7 @@ impl Workspace {
             let summary = self.summarize(path, &self.files.read(path).ok()?, &place);
             let mut readings = self.summaries.entry(path.into()).or_default();
             if revision == self.revision() {
+                readings.reserve_exact(1);
                 readings.push((place, summary.clone()));
             }
             Some(summary)

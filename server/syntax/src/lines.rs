@@ -27,33 +27,68 @@ pub struct LineColumn {
     pub column: usize,
 }
 
+/// Counting line breaks is far quicker than listing them, so only a block is ever listed.
+const BLOCK_BYTES: usize = 512;
+
 pub struct LineIndex<'a> {
     text: &'a str,
-    starts: Vec<usize>,
+    /// How many lines have ended at the end of each block.
+    ended: Vec<usize>,
+    has_returns: bool,
 }
 
 impl<'a> LineIndex<'a> {
     pub fn new(text: &'a str) -> Self {
-        let bytes = text.as_bytes();
-        let breaks = memchr::memchr2_iter(b'\n', b'\r', bytes)
-            .filter(|&at| bytes[at] == b'\n' || bytes.get(at + 1) != Some(&b'\n'));
-        Self { text, starts: std::iter::once(0).chain(breaks.map(|at| at + 1)).collect() }
+        let has_returns = memchr::memchr(b'\r', text.as_bytes()).is_some();
+        let index = Self { text, ended: Vec::new(), has_returns };
+        let mut lines = 0;
+        let ended = (0..text.len()).step_by(BLOCK_BYTES).map(|start| {
+            lines += index.count(start, text.len().min(start + BLOCK_BYTES));
+            lines
+        });
+        Self { ended: ended.collect(), ..index }
+    }
+
+    /// The starts of the lines whose predecessors end in `from..to`.
+    fn starts(&self, from: usize, to: usize) -> impl Iterator<Item = usize> {
+        let bytes = self.text.as_bytes();
+        let after = memchr::memchr2_iter(b'\n', b'\r', &bytes[from..to]).map(move |at| from + at + 1);
+        after.filter(|&at| bytes[at - 1] == b'\n' || bytes.get(at) != Some(&b'\n'))
+    }
+
+    fn count(&self, from: usize, to: usize) -> usize {
+        if self.has_returns {
+            self.starts(from, to).count()
+        } else {
+            memchr::memchr_iter(b'\n', &self.text.as_bytes()[from..to]).count()
+        }
+    }
+
+    fn ended_before(&self, block: usize) -> usize {
+        block.checked_sub(1).map_or(0, |previous| self.ended[previous])
+    }
+
+    fn start_of(&self, line: usize) -> usize {
+        let (block, end) = (self.ended.partition_point(|&ended| ended < line), self.text.len());
+        let Some(skipped) = (line - self.ended_before(block)).checked_sub(1) else { return 0 };
+        self.starts(end.min(block * BLOCK_BYTES), end).nth(skipped).unwrap_or(end)
     }
 
     pub fn line_of(&self, offset: usize) -> usize {
-        self.starts.partition_point(|&start| start <= offset) - 1
+        let offset = offset.min(self.text.len());
+        let block = offset / BLOCK_BYTES;
+        self.ended_before(block) + self.count(block * BLOCK_BYTES, offset)
     }
 
     /// A line without its ending. Past the last line, the empty span at the end of the text.
     pub fn line(&self, line: usize) -> Span {
-        let start_of = |line: usize| self.starts.get(line).copied().unwrap_or(self.text.len());
-        let whole = &self.text[start_of(line)..start_of(line.saturating_add(1))];
+        let whole = &self.text[self.start_of(line)..self.start_of(line.saturating_add(1))];
         Span::of_slice(whole.trim_end_matches(['\r', '\n']), self.text)
     }
 
     pub fn position(&self, offset: usize, unit: Unit) -> LineColumn {
         let line = self.line_of(offset);
-        LineColumn { line, column: unit.count(&self.text[self.starts[line]..offset]) }
+        LineColumn { line, column: unit.count(&self.text[self.start_of(line)..offset]) }
     }
 
     /// The offset of a position, clamped to its line and to a character boundary.
@@ -96,6 +131,22 @@ mod tests {
             assert_eq!(index.offset(LineColumn { line: 1, column }, unit), x);
         }
         assert_eq!(index.line_of(TEXT.len()), 2);
+    }
+
+    #[test]
+    fn lines_are_found_across_blocks() {
+        for ending in ["\n", "\r\n", "\r"] {
+            let lengths = (0..BLOCK_BYTES + 3).rev().chain([3 * BLOCK_BYTES, 0, 0]);
+            let lines: Vec<_> = lengths.map(|length| "x".repeat(length)).collect();
+            let text = lines.join(ending);
+            let (index, mut start) = (LineIndex::new(&text), 0);
+            for (number, line) in lines.iter().enumerate() {
+                let span = Span::at(start, line.len());
+                assert_eq!(index.line(number), span);
+                assert_eq!([index.line_of(span.start), index.line_of(span.end)], [number; 2]);
+                start = span.end + ending.len();
+            }
+        }
     }
 
     #[test]

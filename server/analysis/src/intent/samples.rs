@@ -44,7 +44,7 @@ pub(crate) fn teaches_syntax(doc: &Document<'_>) -> bool {
         let body = doc.body().text(doc.text).as_bytes();
         let keys = ["argument-hint", "allowed-tools", "disable-model-invocation"];
         // Keys at the very top are a frontmatter that lost its opening line.
-        let is_taught = |key: &&str| memmem::rfind(body, key.as_bytes()).is_some();
+        let is_taught = |key: &&str| memmem::find(body, key.as_bytes()).is_some();
         let has_own_header = doc.body().start > 0 || body.starts_with(b"#");
         has_own_header && keys.iter().any(is_taught)
     };
@@ -54,7 +54,7 @@ pub(crate) fn teaches_syntax(doc: &Document<'_>) -> bool {
 pub(crate) fn sample(doc: &Document<'_>, injection: &Injection) -> Option<Sample> {
     let (text, markdown) = (doc.text, doc.markdown());
     let command = injection.command.text(text);
-    let is_own_fence = |code: &&Code<'_>| {
+    let is_own_fence = |code: &Code<'_>| {
         injection.form == Form::Fence
             && matches!(code.kind, CodeKind::Fenced(it) if it.starts_with('!'))
     };
@@ -70,7 +70,7 @@ pub(crate) fn sample(doc: &Document<'_>, injection: &Injection) -> Option<Sample
 }
 
 /// Authors also put injections in a block so that the output is fenced.
-fn shows_syntax(doc: &Document<'_>, block: &Code<'_>) -> bool {
+fn shows_syntax(doc: &Document<'_>, block: Code<'_>) -> bool {
     let earlier = last_of(doc.text, doc.body().start, block.span.start, 200).trim_end();
     let lead_in = earlier.rsplit('\n').next().unwrap_or("");
     let is_markdown = matches!(block.kind, CodeKind::Fenced("markdown" | "md" | "yaml"));

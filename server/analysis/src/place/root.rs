@@ -41,12 +41,14 @@ fn fixed_roots(workspace: &Workspace) -> Arc<FixedRoots> {
         let personal = personal
             .into_iter()
             .filter_map(|(folder, harness)| Some((folder?, harness, Scope::Personal)));
-        FixedRoots(personal.chain([managed]).collect())
+        let tidy = |(root, harness, scope): (PathBuf, _, _)| (root.components().collect(), harness, scope);
+        FixedRoots(personal.chain([managed]).map(tidy).collect())
     })
 }
 
 fn owner(fixed: &FixedRoots, folder: &Path) -> Option<(HarnessId, Scope)> {
-    if let Some((_, harness, scope)) = fixed.0.iter().find(|(root, ..)| root == folder) {
+    let is_folder = |root: &Path| root.as_os_str().len() == folder.as_os_str().len() && root == folder;
+    if let Some((_, harness, scope)) = fixed.0.iter().find(|(root, ..)| is_folder(root)) {
         return Some((*harness, *scope));
     }
     match name_of(folder) {
@@ -62,8 +64,9 @@ pub(super) fn above<'p>(workspace: &Workspace, path: &'p Path) -> Option<Root<'p
     let fixed = fixed_roots(workspace);
     let stray_skill = path.parent().filter(|_| name_of(path) == SKILL_FILE);
     let is_section = |section: &&Path| {
-        SECTIONS.iter().any(|known| name_of(section).eq_ignore_ascii_case(known))
-            || Some(*section) == stray_skill
+        let name = name_of(section);
+        SECTIONS.iter().any(|known| name.eq_ignore_ascii_case(known))
+            || Some(section.as_os_str()) == stray_skill.map(Path::as_os_str)
     };
     path.ancestors().skip(1).filter(is_section).find_map(|section| {
         let folder = section.parent()?;

@@ -67,8 +67,9 @@ impl Document<'_> {
             if !self.place.role.is_definition() || self.origin.is_some() {
                 return Vec::new();
             }
-            let all = self.workspace.memo(self.path, || all_readers(self));
-            all.iter().copied().filter(|reader| !is_own(self, reader.target)).collect()
+            let mut all = all_readers(self);
+            all.retain(|reader| !is_own(self, reader.target));
+            all
         })
     }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::Target;
 use super::profile::Folders;
-use crate::files::name_of;
+use crate::files::{inside, name_of};
 use crate::place::{Role, SKILL_FILE, Scope};
 use crate::{Document, Workspace};
 
@@ -55,7 +55,7 @@ pub(super) fn to(document: &Document<'_>, target: Target) -> Route {
 fn through(document: &Document<'_>, root: &Root) -> Option<Route> {
     let files = document.workspace.files();
     let reaches = |path: &Path, top: &Path| {
-        let depth = path.strip_prefix(top).ok().map(|below| below.iter().count());
+        let depth = inside(top, path).map(|below| below.iter().count());
         root.role == document.place.role && depth.is_some_and(|depth| reads_at(root, depth))
     };
     if reaches(document.path, &root.path) {

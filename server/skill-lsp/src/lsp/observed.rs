@@ -28,6 +28,8 @@ pub struct Observed {
 struct Seen {
     kind: Option<EntryKind>,
     link: Option<Arc<Path>>,
+    /// Neither it nor any folder above it is a link.
+    is_direct: bool,
     /// Stands for the contents.
     stamp: u64,
     was_read: bool,
@@ -100,7 +102,8 @@ impl Observed {
     }
 
     fn observe(&self, path: &Path) -> Option<EntryKind> {
-        let seen = Seen::look(path);
+        let mut seen = Seen::look(path);
+        seen.is_direct = seen.link.is_none() && path.parent().is_none_or(|it| self.is_direct(it));
         let (kind, link) = (seen.kind, seen.link.clone());
         self.seen.write().unwrap().entry(path.into()).or_insert(seen);
         self.fresh.lock().unwrap().push(path.into());
@@ -140,6 +143,10 @@ impl Observed {
 
     pub fn is_link(&self, path: &Path) -> bool {
         self.get(path, |seen| seen.link.is_some()) == Some(true)
+    }
+
+    pub fn is_direct(&self, path: &Path) -> bool {
+        self.get(path, |seen| seen.is_direct) == Some(true)
     }
 
     /// Whether a change to `path` could make any answer untrue.

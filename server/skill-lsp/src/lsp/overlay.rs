@@ -138,6 +138,10 @@ impl FileSystem for Overlay {
     fn canonical(&self, path: &Path) -> Option<PathBuf> {
         let path = &*plain(path);
         self.kind(path)?;
+        // Other systems also correct the letter case.
+        if cfg!(target_os = "linux") && self.disk.is_direct(path) {
+            return Some(path.into());
+        }
         path.ancestors().find_map(|existing| {
             Some(normalize(&disk::canonical(existing)?.join(path.strip_prefix(existing).ok()?)))
         })

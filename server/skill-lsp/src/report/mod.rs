@@ -9,8 +9,10 @@ pub mod text;
 
 use std::path::Path;
 
+use skill_lsp_analysis::files::inside;
+
 /// `path` relative to `cwd` where it lies below it.
 pub fn shown_path(path: &Path, cwd: &Path) -> String {
-    let shown = path.strip_prefix(cwd).unwrap_or(path).to_string_lossy();
-    shown.replace(std::path::MAIN_SEPARATOR, "/")
+    let shown = inside(cwd, path).unwrap_or(path).to_string_lossy();
+    if cfg!(windows) { shown.replace('\\', "/") } else { shown.into_owned() }
 }

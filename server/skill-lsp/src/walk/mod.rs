@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 use skill_lsp_analysis::Workspace;
-use skill_lsp_analysis::files::EntryKind;
+use skill_lsp_analysis::files::{EntryKind, child};
 use skill_lsp_analysis::place::Place;
 
 use crate::disk;
@@ -100,7 +100,7 @@ impl Walker<'_> {
             return Ok(contents);
         };
         for entry in entries.iter() {
-            let path = folder.join(&*entry.name);
+            let path = child(folder, &entry.name);
             if entry.kind == EntryKind::Folder {
                 let list = if entry.is_link {
                     &mut contents.linked_folders

@@ -1,6 +1,6 @@
 //! Where YAML parsers differ, and parsing a text that was edited first.
 
-use super::{Error, Node, build};
+use super::{Error, Node, build, simple};
 use crate::{Edit, Span};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -14,6 +14,9 @@ pub enum Dialect {
 impl Dialect {
     /// Parses `text[span]`. Spans are offsets into `text`.
     pub fn parse(self, text: &str, span: Span) -> Result<Node, Error> {
+        if let Some(node) = simple::parse(text, span) {
+            return Ok(node);
+        }
         build::build(text, span, self, false).or_else(|error| {
             let tolerant = self == Self::Modern && !error.is_limit();
             let edits = if tolerant { tolerated(text, span) } else { Vec::new() };
@@ -27,6 +30,9 @@ impl Dialect {
     /// Parses `text[span]` as it is after `edits`, which lie inside `span` and do not overlap.
     /// Spans are offsets into the unedited `text`.
     pub fn parse_edited(self, text: &str, span: Span, edits: &[Edit]) -> Result<Node, Error> {
+        if edits.is_empty() {
+            return self.parse(text, span);
+        }
         through(text, span, edits, |edited, all| self.parse(edited, all))
     }
 }

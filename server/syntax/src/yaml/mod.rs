@@ -4,6 +4,7 @@ mod build;
 mod dialect;
 mod locate;
 mod scalars;
+mod simple;
 #[cfg(test)]
 mod tests;
 

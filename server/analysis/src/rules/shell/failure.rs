@@ -1,5 +1,8 @@
 //! When well-known commands exit with a status other than 0.
 
+use std::sync::LazyLock;
+
+use rustc_hash::FxHashMap;
 use skill_lsp_syntax::shell::Word;
 
 use crate::harness::claude::exit::git_subcommand;
@@ -125,10 +128,21 @@ pub(super) fn of(call: &[Word]) -> Option<Failure> {
         {
             failure(IfSilenced, 1, "when the branch has no pull request")
         }
-        _ => CASES.iter().find_map(|case| {
+        _ => cases_of(words[0]).iter().find_map(|case| {
             let fits = case.words.len() <= words.len()
                 && case.words.iter().zip(&words).all(|(table, word)| listed(table, word));
             (fits && (case.options.is_empty() || has(case.options))).then_some(case.failure)
         }),
     }
+}
+
+fn cases_of(program: &str) -> &'static [&'static Case] {
+    static BY_PROGRAM: LazyLock<FxHashMap<&str, Vec<&Case>>> = LazyLock::new(|| {
+        let mut cases = FxHashMap::<_, Vec<_>>::default();
+        for case in CASES {
+            case.words[0].split(' ').for_each(|program| cases.entry(program).or_default().push(case));
+        }
+        cases
+    });
+    BY_PROGRAM.get(program).map_or(&[], Vec::as_slice)
 }

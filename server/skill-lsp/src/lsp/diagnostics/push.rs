@@ -29,7 +29,7 @@ struct Record {
     fingerprint: u64,
     related: Vec<PathBuf>,
     /// The URI under which diagnostics were last pushed.
-    pushed: Option<Uri>,
+    pushed: Option<Box<Uri>>,
 }
 
 impl Publisher {
@@ -100,11 +100,11 @@ impl Server {
         }
         let old = records.remove(path).unwrap_or_default();
         let uri = (!is_pulled && !is_blank).then(|| self.uri(path));
-        if let Some(old_uri) = old.pushed.filter(|old_uri| uri.as_ref() != Some(old_uri)) {
-            self.push(old_uri, Vec::new(), None);
+        if let Some(old_uri) = old.pushed.filter(|old_uri| uri.as_ref() != Some(&**old_uri)) {
+            self.push(*old_uri, Vec::new(), None);
         }
         if let Some(uri) = uri {
-            new.pushed = Some(uri.clone());
+            new.pushed = Some(uri.clone().into());
             self.push(uri, diagnostics, version);
         }
         if old.related != new.related || old.version.is_some() != version.is_some() {

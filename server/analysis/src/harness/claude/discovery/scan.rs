@@ -9,7 +9,7 @@ use super::roots::Root;
 use super::{BATCH, collation};
 use crate::Workspace;
 use crate::catalog::Skipped;
-use crate::files::{DirEntry, EntryKind, FileSystem, name_of};
+use crate::files::{child, DirEntry, EntryKind, FileSystem, name_of};
 use crate::harness::claude::plugins::{self, Commands, Manifest, skill_id};
 use crate::place::{Place, Role, SKILL_FILE, Scope};
 use crate::wording::code;
@@ -66,7 +66,7 @@ impl Spot {
     }
 
     fn child(&self, files: &dyn FileSystem, entry: &DirEntry) -> Self {
-        let path = self.path.join(&*entry.name);
+        let path = child(&self.path, &entry.name);
         if entry.is_link {
             return Self::resolved(files, path);
         }

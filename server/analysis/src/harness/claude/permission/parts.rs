@@ -22,12 +22,8 @@ const DENY_WRAPPERS: &str = "timeout command builtin time nice nohup stdbuf env 
 
 /// Whether `word` is among the space-separated words of a table.
 pub(crate) fn listed(table: &str, word: &str) -> bool {
-    let bytes = table.as_bytes();
-    let is_edge = |at: usize| bytes.get(at).is_none_or(|&byte| byte == b' ');
-    !word.is_empty()
-        && !word.contains(' ')
-        && memchr::memmem::find_iter(bytes, word)
-            .any(|at| is_edge(at.wrapping_sub(1)) && is_edge(at + word.len()))
+    let is_word = |item: &[u8]| item.len() == word.len() && item == word.as_bytes();
+    !word.is_empty() && table.contains(word) && table.as_bytes().split(|&byte| byte == b' ').any(is_word)
 }
 
 /// The words after harmless assignments and `wrappers`.

@@ -8,7 +8,7 @@ use super::Layout;
 use super::sources::FOREIGN_FOLDERS;
 use crate::Workspace;
 use crate::catalog::Skipped;
-use crate::files::{EntryKind, name_of};
+use crate::files::{child, EntryKind, inside, name_of};
 use crate::wording::code;
 
 const SKILL_FILE: &str = "SKILL.md";
@@ -25,7 +25,7 @@ pub fn files(workspace: &Workspace, root: &Path, enters: impl Fn(&str) -> bool) 
             !leads_up && followed.insert(target)
         };
         for entry in disk.list(&folder).iter() {
-            let path = folder.join(&*entry.name);
+            let path = child(&folder, &entry.name);
             match entry.kind {
                 EntryKind::File => files.push(path),
                 EntryKind::Folder if enters(&entry.name) && (!entry.is_link || is_new(&path)) => {
@@ -98,7 +98,7 @@ fn why_skipped(
     let skip = |reason: String, cause, is_fault| {
         Some(Skipped { name: String::new(), path: path.to_owned(), reason, cause, is_fault })
     };
-    let depth = path.strip_prefix(root).ok()?.components().count() - 1;
+    let depth = inside(root, path)?.components().count() - 1;
     let is_foreign = root.parent().is_some_and(|folder| FOREIGN_FOLDERS.contains(&name_of(folder)));
     let hidden =
         path.ancestors().skip(1).take(depth).map(name_of).find(|name| name.starts_with('.'));

@@ -108,10 +108,7 @@ fn is_sample(doc: &Document<'_>, file: &FileReference) -> bool {
     }
     let markdown = doc.markdown();
     match file.reference.kind {
-        Kind::Link => {
-            let link = markdown.links.partition_point(|link| link.span.end <= span.start);
-            !markdown.links[link..].iter().take(2).any(|link| link.target.start == span.start)
-        }
+        Kind::Link => markdown.link_to(span.start).is_none(),
         Kind::Attachment => markdown.is_in_code(span.start) || markdown.is_in_comment(span.start),
         _ => markdown.is_in_comment(span.start),
     }

@@ -1,46 +1,14 @@
-//! The real file system, with folder listings kept.
+//! The real file system.
 
-use std::ffi::OsString;
+mod remembered;
+
 use std::fs;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use dashmap::DashMap;
-use rustc_hash::FxBuildHasher;
-use skill_lsp_analysis::FileSystem;
+pub use remembered::Disk;
 use skill_lsp_analysis::files::{DirEntry, EntryKind, MAX_FILE_BYTES, ReadError};
-
-#[derive(Default)]
-pub struct Disk {
-    listings: DashMap<OsString, Arc<[DirEntry]>, FxBuildHasher>,
-}
-
-impl FileSystem for Disk {
-    fn read(&self, path: &Path) -> Result<Arc<str>, ReadError> {
-        read(path)
-    }
-
-    fn is_utf8(&self, path: &Path) -> bool {
-        is_utf8(path)
-    }
-
-    fn list(&self, folder: &Path) -> Arc<[DirEntry]> {
-        let known = self.listings.get(folder.as_os_str()).map(|entries| entries.clone());
-        known.unwrap_or_else(|| {
-            let entries = list(folder).unwrap_or_default();
-            self.listings.entry(folder.into()).or_insert(entries).clone()
-        })
-    }
-
-    fn kind(&self, path: &Path) -> Option<EntryKind> {
-        Some(kind_of(fs::metadata(path).ok()?.file_type()))
-    }
-
-    fn canonical(&self, path: &Path) -> Option<PathBuf> {
-        canonical(path)
-    }
-}
 
 pub fn read(path: &Path) -> Result<Arc<str>, ReadError> {
     let bytes = read_bytes(path)?;

@@ -1,5 +1,8 @@
 //! The Markdown structure of a body. Harnesses ignore it; it tells rules what the author meant.
 
+mod lazy;
+
+pub use lazy::LazyMarkdown;
 use pulldown_cmark::{CodeBlockKind, Event, LinkType, Parser, Tag, TagEnd};
 
 use crate::Span;
@@ -20,7 +23,7 @@ pub struct Code<'a> {
 }
 
 impl Code<'_> {
-    pub fn is_block(&self) -> bool {
+    pub fn is_block(self) -> bool {
         self.kind != CodeKind::Inline
     }
 }
@@ -50,9 +53,16 @@ pub struct Markdown<'a> {
 impl<'a> Markdown<'a> {
     /// Parses `text[start..]`. Spans are offsets into `text`.
     pub fn parse(text: &'a str, start: usize) -> Self {
-        let mut markdown = Self::default();
+        Self::parse_part(text, start).0
+    }
+
+    /// Also says whether a block of code or HTML reaches the end, and so may go on after it.
+    fn parse_part(text: &'a str, start: usize) -> (Self, bool) {
+        let (mut markdown, mut is_open) = (Self::default(), false);
         for (event, range) in Parser::new(&text[start..]).into_offset_iter() {
             let span = Span::from(range).shifted(start);
+            is_open |= span.end == text.len()
+                && matches!(event, Event::Start(Tag::CodeBlock(_) | Tag::HtmlBlock));
             match event {
                 Event::Code(_) => markdown.code.push(Code { span, kind: CodeKind::Inline }),
                 Event::Start(Tag::CodeBlock(block)) => {
@@ -78,25 +88,7 @@ impl<'a> Markdown<'a> {
                 _ => {}
             }
         }
-        markdown
-    }
-
-    pub fn code_at(&self, offset: usize) -> Option<&Code<'a>> {
-        let index = self.code.partition_point(|code| code.span.end <= offset);
-        self.code.get(index).filter(|code| code.span.contains(offset))
-    }
-
-    pub fn is_in_code(&self, offset: usize) -> bool {
-        self.code_at(offset).is_some()
-    }
-
-    pub fn is_in_code_block(&self, offset: usize) -> bool {
-        self.code_at(offset).is_some_and(Code::is_block)
-    }
-
-    pub fn is_in_comment(&self, offset: usize) -> bool {
-        let index = self.comments.partition_point(|span| span.end <= offset);
-        self.comments.get(index).is_some_and(|span| span.contains(offset))
+        (markdown, is_open)
     }
 
     /// The last heading that starts at or before `offset`.
