@@ -52,7 +52,8 @@ impl<'a> LineIndex<'a> {
     /// The starts of the lines whose predecessors end in `from..to`.
     fn starts(&self, from: usize, to: usize) -> impl Iterator<Item = usize> {
         let bytes = self.text.as_bytes();
-        let after = memchr::memchr2_iter(b'\n', b'\r', &bytes[from..to]).map(move |at| from + at + 1);
+        let after =
+            memchr::memchr2_iter(b'\n', b'\r', &bytes[from..to]).map(move |at| from + at + 1);
         after.filter(|&at| bytes[at - 1] == b'\n' || bytes.get(at) != Some(&b'\n'))
     }
 

@@ -41,13 +41,15 @@ fn fixed_roots(workspace: &Workspace) -> Arc<FixedRoots> {
         let personal = personal
             .into_iter()
             .filter_map(|(folder, harness)| Some((folder?, harness, Scope::Personal)));
-        let tidy = |(root, harness, scope): (PathBuf, _, _)| (root.components().collect(), harness, scope);
+        let tidy =
+            |(root, harness, scope): (PathBuf, _, _)| (root.components().collect(), harness, scope);
         FixedRoots(personal.chain([managed]).map(tidy).collect())
     })
 }
 
 fn owner(fixed: &FixedRoots, folder: &Path) -> Option<(HarnessId, Scope)> {
-    let is_folder = |root: &Path| root.as_os_str().len() == folder.as_os_str().len() && root == folder;
+    let is_folder =
+        |root: &Path| root.as_os_str().len() == folder.as_os_str().len() && root == folder;
     if let Some((_, harness, scope)) = fixed.0.iter().find(|(root, ..)| is_folder(root)) {
         return Some((*harness, *scope));
     }

@@ -75,7 +75,8 @@ impl<'a> LazyMarkdown<'a> {
         if let Some(whole) = self.whole.get() {
             return ask(whole);
         }
-        let mut pieces = self.pieces.get_or_init(|| uncuttable(text, self.start).into()).borrow_mut();
+        let mut pieces =
+            self.pieces.get_or_init(|| uncuttable(text, self.start).into()).borrow_mut();
         let start = match pieces.range(..=offset).next_back() {
             Some((&start, piece)) if offset < piece.end => start,
             earlier => cut_before(text, earlier.map_or(self.start, |(_, piece)| piece.end), offset),
@@ -153,7 +154,11 @@ fn marked_lines(text: &str, start: usize) -> Vec<Span> {
 }
 
 /// Where the fence ends that `opener` starts. `None` unless it plainly starts one at the top level.
-fn fence_end<'t>(text: &str, opener: &str, mut later: impl Iterator<Item = &'t str>) -> Option<usize> {
+fn fence_end<'t>(
+    text: &str,
+    opener: &str,
+    mut later: impl Iterator<Item = &'t str>,
+) -> Option<usize> {
     let mark = opener.chars().next().filter(|mark| matches!(mark, '`' | '~'))?;
     let (fence, info) = opener.split_at(opener.len() - opener.trim_start_matches(mark).len());
     if info.contains('`') {

@@ -49,8 +49,10 @@ impl<'a> Reader<'a> {
         while let Some(line) = self.peek(indent) {
             self.lines.next();
             let line = &line[indent..];
-            let is_in_key = |&byte: &u8| byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'_');
-            let (key, rest) = line.split_at(line.bytes().take(LONGEST_KEY).take_while(is_in_key).count());
+            let is_in_key =
+                |&byte: &u8| byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'_');
+            let (key, rest) =
+                line.split_at(line.bytes().take(LONGEST_KEY).take_while(is_in_key).count());
             let rest = rest.strip_prefix(':').filter(|it| it.is_empty() || it.starts_with(' '))?;
             if !key.as_bytes().first()?.is_ascii_alphabetic() || scalars::resolve(key).is_some() {
                 return None;
@@ -92,7 +94,8 @@ impl<'a> Reader<'a> {
             if trim(line).is_empty() || (is_folded && indent_of(line) > indent) {
                 return None;
             }
-            let breaks = Span::of_slice(line, self.text).start - Span::of_slice(last, self.text).end;
+            let breaks =
+                Span::of_slice(line, self.text).start - Span::of_slice(last, self.text).end;
             match breaks - usize::from(is_folded) {
                 0 => value.push(' '),
                 kept => value.extend(std::iter::repeat_n('\n', kept)),
@@ -110,7 +113,8 @@ impl<'a> Reader<'a> {
 
     fn bracketed(&self, written: &str) -> Option<Node> {
         let inside = written[1..].strip_suffix(']')?;
-        if inside.bytes().any(|byte| matches!(byte, b'[' | b']' | b'{' | b'}' | b':' | b'-' | b'?')) {
+        if inside.bytes().any(|byte| matches!(byte, b'[' | b']' | b'{' | b'}' | b':' | b'-' | b'?'))
+        {
             return None;
         }
         let items = inside.split(',').map(|item| self.scalar(trim(item)));

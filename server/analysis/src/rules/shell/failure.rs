@@ -140,7 +140,9 @@ fn cases_of(program: &str) -> &'static [&'static Case] {
     static BY_PROGRAM: LazyLock<FxHashMap<&str, Vec<&Case>>> = LazyLock::new(|| {
         let mut cases = FxHashMap::<_, Vec<_>>::default();
         for case in CASES {
-            case.words[0].split(' ').for_each(|program| cases.entry(program).or_default().push(case));
+            case.words[0]
+                .split(' ')
+                .for_each(|program| cases.entry(program).or_default().push(case));
         }
         cases
     });

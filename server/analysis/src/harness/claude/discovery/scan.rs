@@ -9,7 +9,7 @@ use super::roots::Root;
 use super::{BATCH, collation};
 use crate::Workspace;
 use crate::catalog::Skipped;
-use crate::files::{child, DirEntry, EntryKind, FileSystem, name_of};
+use crate::files::{DirEntry, EntryKind, FileSystem, child, name_of};
 use crate::harness::claude::plugins::{self, Commands, Manifest, skill_id};
 use crate::place::{Place, Role, SKILL_FILE, Scope};
 use crate::wording::code;

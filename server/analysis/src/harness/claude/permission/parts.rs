@@ -23,7 +23,9 @@ const DENY_WRAPPERS: &str = "timeout command builtin time nice nohup stdbuf env 
 /// Whether `word` is among the space-separated words of a table.
 pub(crate) fn listed(table: &str, word: &str) -> bool {
     let is_word = |item: &[u8]| item.len() == word.len() && item == word.as_bytes();
-    !word.is_empty() && table.contains(word) && table.as_bytes().split(|&byte| byte == b' ').any(is_word)
+    !word.is_empty()
+        && table.contains(word)
+        && table.as_bytes().split(|&byte| byte == b' ').any(is_word)
 }
 
 /// The words after harmless assignments and `wrappers`.

@@ -8,7 +8,7 @@ use super::Layout;
 use super::sources::FOREIGN_FOLDERS;
 use crate::Workspace;
 use crate::catalog::Skipped;
-use crate::files::{child, EntryKind, inside, name_of};
+use crate::files::{EntryKind, child, inside, name_of};
 use crate::wording::code;
 
 const SKILL_FILE: &str = "SKILL.md";
