@@ -72,6 +72,13 @@ step('without a server, the plugin says how to get one', function()
   expect(health, 'OK skill-lsp ')
 end)
 
+step('the picker works before any skill is open', function()
+  vim.cmd.enew()
+  user.will_choose('/failures')
+  vim.cmd('SkillLsp project')
+  expect(user.text, 'Explain the test results')
+end)
+
 step('a skill gets its diagnostic, code lens and colours', function()
   user.open(TRIAGE)
   expect(user.diagnostics, '10:8 glued-injection')

@@ -21,13 +21,19 @@ local function may_concern_server(buffer)
   end)
 end
 
+---@param buffer integer The working directory stands in for one that has no file.
+---@return string?
+function M.root_of(buffer)
+  local root = vim.fs.root(buffer, ROOT_MARKERS)
+  -- ~/.claude must not make the whole home folder a workspace.
+  return root ~= vim.fs.normalize('~') and root or nil
+end
+
 ---@param buffer integer
 ---@param attach fun(root: string?)
 function M.root_dir(buffer, attach)
   if may_concern_server(buffer) then
-    local root = vim.fs.root(buffer, ROOT_MARKERS)
-    -- ~/.claude must not make the whole home folder a workspace.
-    attach(root ~= vim.fs.normalize('~') and root or nil)
+    attach(M.root_of(buffer))
   end
 end
 

@@ -76,9 +76,9 @@ end
 function M.pick()
   local buffer = vim.api.nvim_get_current_buf()
   local attached = server.client(buffer)
-  local client = attached or server.client()
+  local client = attached or server.project_client(buffer)
   if not client then
-    ui.notify('the server is not running. Open a skill or a command first.')
+    ui.notify('the server did not start. See `:checkhealth skill_lsp`.')
     return
   end
   local params = attached and { textDocument = vim.lsp.util.make_text_document_params(buffer) }

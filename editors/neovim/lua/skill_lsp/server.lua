@@ -7,6 +7,8 @@ local this_file = vim.fs.abspath(debug.getinfo(1, 'S').source:sub(2))
 local repository = vim.fs.normalize(this_file .. '/../../../../..')
 local own_build = repository .. '/target/release/skill-lsp'
 
+local START_TIMEOUT_MS = 30000
+
 M.MISSING = 'the server is not installed. Run `:SkillLsp build`, or put `skill-lsp` on your PATH.'
 
 --- The one that `:SkillLsp build` made, which matches this plugin, or else the one on the PATH.
@@ -69,6 +71,23 @@ end
 ---@return vim.lsp.Client?
 function M.client(buffer)
   return vim.lsp.get_clients({ name = 'skill_lsp', bufnr = buffer })[1]
+end
+
+--- The client of the buffer's project, which is started if need be.
+---@param buffer integer
+---@return vim.lsp.Client?
+function M.project_client(buffer)
+  local config = vim.deepcopy(assert(vim.lsp.config.skill_lsp))
+  config.root_dir = require('skill_lsp.files').root_of(buffer)
+  local id = vim.lsp.start(config, { attach = false })
+  local client = id and vim.lsp.get_client_by_id(id)
+  if not client then
+    return nil
+  end
+  vim.wait(START_TIMEOUT_MS, function()
+    return client.initialized or client:is_stopped()
+  end, 10)
+  return client.initialized and client or nil
 end
 
 ---@param value any

@@ -29,7 +29,7 @@ fn title(document: &Document<'_>) -> String {
     }
     let mut parts = vec![super::shorten(&usage(&document.exact()), LONGEST_USAGE)];
     if standing.shadowed_by.is_none() || standing.user || standing.model {
-        parts.push(format!("invoked by {}", standing.invokers()));
+        parts.push(format!("{} can invoke it", standing.invokers()));
     }
     parts.extend(standing.conditional.then(|| "once a file matches its paths".to_owned()));
     let winner = standing.shadowed_by.map(|winner| short_path(document, &winner.path));
@@ -48,17 +48,17 @@ mod tests {
 
     #[test]
     fn gives_the_invocation_and_who_may_use_it() {
-        assert_eq!(titles("Hello"), ["/demo · invoked by you or the model"]);
+        assert_eq!(titles("Hello"), ["/demo · you or the model can invoke it"]);
         assert_eq!(
             titles("---\nargument-hint: <env>\ndisable-model-invocation: true\n---\n"),
-            ["/demo <env> · invoked by only you"]
+            ["/demo <env> · only you can invoke it"]
         );
     }
 
     #[test]
     fn a_lost_flag_does_not_count() {
         let source = "---\ndescription: Use for:\ndisable-model-invocation: true\n---\n";
-        assert_eq!(titles(source), ["/demo · invoked by you or the model"]);
+        assert_eq!(titles(source), ["/demo · you or the model can invoke it"]);
     }
 
     #[test]

@@ -27,7 +27,7 @@ fn values(values: Values) -> String {
         Values::OneOf(words) => either(words),
         Values::Model([]) => "a model's id".to_owned(),
         Values::Model(aliases) => format!("a model's id, or {}", either(aliases)),
-        Values::Tools(_) => "tools and rules, such as `Read, Bash(git status:*)`".to_owned(),
+        Values::Tools(_) => "tools and rules, such as `Read, Bash(git status *)`".to_owned(),
         Values::Agent => "an agent's name".to_owned(),
         Values::List => "a list".to_owned(),
         Values::Map => "a mapping".to_owned(),

@@ -118,7 +118,7 @@ impl Embedded {
             self.map.header.fields.0.push(Field { key: member.key.clone(), key_span, value });
         }
         self.map.header.yaml = Some(Span::new(opener.end + 1, self.text.len()));
-        self.push("---\n", json::inside_quotes(template.key_span), Kind::Filler);
+        self.push("---\n", json::inside_quotes(template.key_span), Kind::Translated);
         self.map.header.body_start = self.text.len();
     }
 

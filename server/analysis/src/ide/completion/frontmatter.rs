@@ -4,6 +4,7 @@ use skill_lsp_syntax::Span;
 
 use super::{Completion, CompletionKind, Cursor, body};
 use crate::Document;
+use crate::catalog::Entry;
 use crate::harness::{FieldSpec, Invoker, Values};
 use crate::ide::fields;
 use crate::place::Role;
@@ -43,7 +44,9 @@ fn keys(cursor: Cursor<'_>, typed: Span) -> Vec<Completion> {
         let entry = document.outline().entry(document.text, key);
         entry.is_some_and(|entry| entry.key.start != typed.start)
     };
-    let free = fields::specs(document).filter(|spec| !is_taken(spec.key));
+    // In JSON, a command's name is its key.
+    let is_useless = |key| key == "name" && document.is_embedded();
+    let free = fields::specs(document).filter(|spec| !is_taken(spec.key) && !is_useless(spec.key));
     free.map(|spec| {
         let key = Completion::new(spec.key, CompletionKind::Key, whole).docs(fields::docs(spec));
         if rest.starts_with(':') {
@@ -93,6 +96,10 @@ fn rules(cursor: Cursor<'_>, spec: &FieldSpec, tools: &[&str]) -> Vec<Completion
         typed = Span::new(scalar_before(Cursor { offset, ..cursor }).start, cursor.offset + closer);
     }
     let value = |word: &str| Completion::new(word, CompletionKind::Value, typed);
+    if typed.text(cursor.document.text).starts_with("Skill(") {
+        let rule = |entry: &Entry| body::skill(entry, format!("Skill({})", entry.name), typed);
+        return callable(cursor.document).map(rule).collect();
+    }
     let grants = spec.key.starts_with("allowed");
     let needed = if grants { needed_rules(cursor.document) } else { Vec::new() };
     let needed = needed.iter().map(|(rule, command)| value(rule).detail(&format!("for {command}")));
@@ -115,10 +122,15 @@ fn needed_rules<'d>(document: &Document<'d>) -> Vec<(String, &'d str)> {
 
 /// The skills that a subagent can preload.
 fn skills(cursor: Cursor<'_>) -> Vec<Completion> {
-    let Some(catalog) = cursor.document.catalog() else { return Vec::new() };
     let typed = scalar_before(cursor);
-    let callable = catalog.entries.iter().filter(|entry| {
-        catalog.resolve(&entry.name, Invoker::Model).is_some_and(|it| std::ptr::eq(it, *entry))
-    });
-    callable.map(|entry| body::skill(entry, entry.name.clone(), typed)).collect()
+    callable(cursor.document).map(|entry| body::skill(entry, entry.name.clone(), typed)).collect()
+}
+
+/// The skills and commands that the model reaches by their name.
+fn callable<'d>(document: &'d Document<'_>) -> impl Iterator<Item = &'d Entry> {
+    document.catalog().into_iter().flat_map(|catalog| {
+        catalog.entries.iter().filter(|entry| {
+            catalog.resolve(&entry.name, Invoker::Model).is_some_and(|it| std::ptr::eq(it, *entry))
+        })
+    })
 }

@@ -7,7 +7,7 @@ mod skeleton;
 #[cfg(test)]
 mod tests;
 
-use skill_lsp_syntax::{Edit, Span, line_around};
+use skill_lsp_syntax::{Edit, Span, json, line_around};
 
 use super::Markup;
 use crate::{Document, SourceFile};
@@ -70,7 +70,7 @@ pub fn completions(file: &SourceFile<'_>, offset: usize) -> Vec<Completion> {
     } else {
         Vec::new()
     };
-    let in_file = |it: Completion| Some(Completion { edit: document.file_edit(it.edit)?, ..it });
+    let in_file = |it: Completion| Some(Completion { edit: cursor.file_edit(it.edit)?, ..it });
     found.into_iter().filter_map(in_file).collect()
 }
 
@@ -102,11 +102,19 @@ impl<'c> Cursor<'c> {
         Span::new(self.offset - length, self.offset)
     }
 
+    /// A member in JSON is edited inside its quotes, since editors filter by the replaced text.
+    fn file_edit(self, edit: Edit) -> Option<Edit> {
+        if self.document.is_embedded() && self.is_in_frontmatter() {
+            return Some(Edit::replace(
+                self.document.file_span(edit.span),
+                json::escape(&edit.text),
+            ));
+        }
+        self.document.file_edit(edit)
+    }
+
     fn is_in_frontmatter(self) -> bool {
         let (text, outline) = (self.document.text, self.document.outline());
-        if self.document.is_embedded() {
-            return false;
-        }
         let line_start = self.offset - self.before().len();
         let Some(opener) = outline.opener else {
             // The first key of a frontmatter that has no closer yet.

@@ -121,6 +121,26 @@ fn placeholders_complete_inside_json() {
 }
 
 #[test]
+fn members_complete_inside_json() {
+    let config = |member: &str| format!(r#"{{"command": {{"a": {{"template": "é", {member}}}}}}}"#);
+    let source = |member| format!("//- opencode.json\n{}", config(member));
+    for (before, label, after) in [
+        (r#""agent": "‸""#, "plan", r#""agent": "plan""#),
+        (r#""agent": "pl‸""#, "plan", r#""agent": "plan""#),
+        (r#""sub‸": true"#, "subtask", r#""subtask": true"#),
+    ] {
+        assert_eq!(take(&source(before), label), config(after));
+    }
+    assert!(!offers(&source(r#""n‸": 1"#), "name"));
+}
+
+#[test]
+fn a_skill_rule_is_offered_the_skills() {
+    let source = format!("---\nallowed-tools: Read Skill(p‸)\n---\n{SKILL}A");
+    assert_eq!(take(&source, "Skill(pdf)"), "---\nallowed-tools: Read Skill(pdf)\n---\n");
+}
+
+#[test]
 fn skill_names_follow_their_sigil() {
     assert_eq!(take(&format!("Run `/p‸`\n{SKILL}A"), "/pdf"), "Run `/pdf`\n");
     assert!(labels(&format!("See usr/‸\n{SKILL}A")).is_empty());

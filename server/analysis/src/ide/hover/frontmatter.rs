@@ -16,8 +16,10 @@ pub(super) fn hover(
     chosen: Option<&str>,
 ) -> Option<(Span, Markup)> {
     let outline = document.outline();
-    if let Some(opener) = outline.opener.filter(|opener| opener.touches(offset)) {
-        return Some((opener, invocation(document, chosen)));
+    // In JSON they stand for the command's name and for the key `template`.
+    let mut markers = outline.opener.into_iter().chain(outline.closer);
+    if let Some(marker) = markers.find(|marker| marker.touches(offset)) {
+        return Some((marker, invocation(document, chosen)));
     }
     let whole = |entry: &skill_lsp_syntax::outline::Entry| {
         Span::new(entry.key.start, entry.value.end.max(entry.key.end))
@@ -40,21 +42,29 @@ fn invocation(document: &Document<'_>, chosen: Option<&str>) -> Markup {
     {
         return rejection;
     }
-    let loaded = readings.iter().filter(|reading| reading.summary().identity.rejected.is_none());
-    let invokers = loaded.fold(Markup::default(), |all, reading| all.prose(invokers(reading)));
-    invokers
+    each_standing(&readings)
         .then(sample_note(document, &arguments, chosen.is_some()))
         .then(each_invocation(&readings, &arguments, prompt))
 }
 
+/// How it is invoked and by whom: one sentence for all the harnesses that agree.
+fn each_standing(readings: &[Document<'_>]) -> Markup {
+    let mut groups: Vec<((String, String), Vec<&str>)> = Vec::new();
+    for reading in readings.iter().filter(|it| it.summary().identity.rejected.is_none()) {
+        let (standing, title) = ((usage(reading), invokers(reading)), reading.facts().title);
+        match groups.iter_mut().find(|group| group.0 == standing) {
+            Some((_, titles)) => titles.push(title),
+            None => groups.push((standing, vec![title])),
+        }
+    }
+    groups.into_iter().fold(Markup::default(), |all, ((usage, invokers), titles)| {
+        all.prose(format!("{}: in {}, {invokers}", code(&usage), list(titles, "and")))
+    })
+}
+
 fn invokers(reading: &Document<'_>) -> String {
     let standing = Standing::of(reading);
-    let (title, noun) = (reading.facts().title, reading.place.role.noun());
-    let mut text = format!(
-        "{}: in {title}, {} can invoke this {noun}",
-        code(&usage(reading)),
-        standing.invokers()
-    );
+    let mut text = format!("{} can invoke this {}", standing.invokers(), reading.place.role.noun());
     if standing.conditional {
         text += ", once the model has touched a file that matches `paths`";
     }
@@ -132,7 +142,7 @@ fn key_docs(document: &Document<'_>, key: &str) -> Markup {
     if others.is_empty() {
         return markup;
     }
-    let titles = list(others.iter().map(|reading| reading.facts().title), "and");
+    let titles = list(others.iter().map(|reading| reading.facts().title), "or");
     let mut text = format!("{} has no effect in {titles}", code(key));
     if others.iter().any(|reading| reading.facts().field(key).is_some()) {
         text += ", in this kind of file";

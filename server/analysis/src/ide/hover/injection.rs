@@ -137,6 +137,6 @@ fn why_skipped(skipped: Skipped) -> String {
         Skipped::InCodeSpan => "an earlier backtick on the line pairs with its first".to_owned(),
         Skipped::Blank => "the command is blank".to_owned(),
         Skipped::Unclosed => "the fence is not closed".to_owned(),
-        Skipped::Unavailable => "there is no such injection here".to_owned(),
+        Skipped::Unavailable => "the harness runs no command in this form".to_owned(),
     }
 }

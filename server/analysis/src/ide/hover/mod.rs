@@ -1,5 +1,6 @@
 //! Hovers: what the model will receive for the thing under the cursor. Nothing is executed.
 
+mod attachment;
 mod frontmatter;
 mod injection;
 mod placeholder;
@@ -31,6 +32,7 @@ pub fn hover(file: &SourceFile<'_>, offset: usize, arguments: Option<&str>) -> O
         placeholder::hover(&document, offset, arguments)
             .or_else(|| injection::hover(&document, offset, arguments))
             .or_else(|| reference::hover(&document, offset))
+            .or_else(|| attachment::hover(&document, offset))
     }?;
     Some(Hover { span: document.file_span(span), markup })
 }

@@ -248,6 +248,30 @@ fn works_inside_a_json_template() {
 }
 
 #[test]
+fn the_name_and_the_template_key_in_json_show_the_prompt() {
+    for command in [r#""«‸a»": {"template": "Go"}"#, r#""a": {"«temp‸late»": "Go"}"#] {
+        let source = format!("//- opencode.json\n{{\"command\": {{{command}}}}}");
+        check_says(&source, "`/a`: in OpenCode V1 and OpenCode V2, only you");
+    }
+}
+
+#[test]
+fn an_attachment_says_who_sends_the_file() {
+    check(
+        "//- .opencode/commands/a.md\nSee ‸@«notes.md»\n//- notes.md\n",
+        expect![[r#"
+            **OpenCode V1**
+
+            When you invoke this command, the contents of `notes.md` go with the prompt.
+
+            **OpenCode V2**
+
+            Nothing is attached: the model gets only the path, as text."#]],
+    );
+    assert_eq!(hover_with("Ask @some‸one", None), None);
+}
+
+#[test]
 fn nothing_in_a_file_becomes_a_link() {
     let link = "`` ``` [a](command:b) ![c](https://d) <!--e-->";
     for source in [

@@ -57,6 +57,8 @@ fn each_place_has_its_own_completions() {
         (SHIP, "${‸", "${CLAUDE_SKILL_DIR}", "${CLAUDE_PLUGIN_ROOT}"),
         (SHIP, "${CLAUDE_SKILL_DIR}/‸", "notes.md", "README.md"),
         (SHIP, "See @‸", "README.md", "$0"),
+        (FIX, "---\nallowed-tools: Skill(‸\n---\n", "Skill(fix)", "Read"),
+        ("opencode.json", r#"{"command": {"a": {"agent": "‸", "template": ""}}}"#, "plan", "$1"),
     ] {
         let files = [
             (path, text),

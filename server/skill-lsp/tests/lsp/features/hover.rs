@@ -87,3 +87,11 @@ fn a_hover_in_a_json_template_covers_the_right_characters() {
     let hover = check_says(&[("opencode.json", config)], &["```text\nFix first-argument\n```"]);
     assert_eq!(hover["range"], range((0, 50), (0, 52)));
 }
+
+#[test]
+fn an_attachment_in_a_json_template_is_shown_for_each_generation() {
+    let config = r#"{"command": {"a": {"template": "\"A\" @no‸tes.md"}}}"#;
+    let phrases = ["**OpenCode V1**", "contents of `notes.md`", "Nothing is attached"];
+    let hover = check_says(&[("opencode.json", config), ("notes.md", "")], &phrases);
+    assert_eq!(hover["range"], range((0, 39), (0, 47)));
+}
