@@ -5,7 +5,6 @@ use skill_lsp_syntax::{Edit, Span};
 
 use crate::Document;
 use crate::intent::words::{has_word, words};
-use crate::place::Role;
 
 const FREE_TEXT: &str = "description text question prompt task message query request \
                          instructions topic idea words notes context";
@@ -90,7 +89,7 @@ impl Document<'_> {
 
     /// Whether arguments are put into this file however it is invoked.
     pub(crate) fn fills_arguments(&self) -> bool {
-        self.can_name_arguments() || self.place.role == Role::Command
+        self.harness().fills_arguments(self.place.role)
     }
 
     /// Whether `$ARGUMENTS` is live in the body.

@@ -83,6 +83,11 @@ pub trait Harness: Sync {
     /// The placeholders and injections in the body, for an invocation by the user.
     fn template(&self, document: &Document<'_>) -> Template;
 
+    /// Whether it puts arguments into this kind of file, whoever invokes it.
+    fn fills_arguments(&self, _role: Role) -> bool {
+        false
+    }
+
     /// Splits what the user types after the name.
     fn split_arguments(&self, _typed: &str) -> Vec<String> {
         Vec::new()

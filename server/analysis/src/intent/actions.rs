@@ -6,29 +6,33 @@ use aho_corasick::{AhoCorasick, AhoCorasickKind, MatchKind};
 use skill_lsp_syntax::Span;
 use skill_lsp_syntax::markdown::CodeKind;
 
+use super::purpose;
 use super::samples::is_shell;
-use super::words::{Around, has_word, last_of, starts_with_word, words};
+use super::words::{Around, ends_with_word, has_word, last_of, starts_with_word, words};
 use crate::Document;
 
 const COMMANDS: &str = "git push,gh pr create,gh pr merge,gh pr comment,gh pr review,gh pr close,\
     gh pr edit,gh issue create,gh issue close,gh issue comment,gh issue edit,gh release create,\
-    gh repo create,gh repo delete,gh workflow run,glab mr create,glab mr merge,npm publish,\
+    gh repo create,gh repo delete,gh workflow run,gh api,glab mr create,glab mr merge,npm publish,\
     pnpm publish,yarn publish,bun publish,cargo publish,uv publish,poetry publish,hex.publish,\
-    twine upload,gem push,docker push,kubectl apply,kubectl delete,kubectl rollout,helm install,\
+    twine upload,gem push,docker push,kubectl apply,kubectl delete,rollout undo,helm install,\
     helm upgrade,terraform apply,terraform destroy,pulumi up,cdk deploy,fly deploy,\
     wrangler deploy,firebase deploy,netlify deploy,serverless deploy,run deploy,make deploy,\
     vercel --prod,vercel deploy,vercel env add,aws s3 sync,aws s3 rm,deploy.sh,release.sh";
-const NEGATIONS: &str =
-    "never not don avoid without forbidden instead cannot no suggest user manually";
+const NEGATIONS: &str = "never not don avoid without forbidden instead cannot ask tell remind \
+    suggest recommend offer manually";
 const ASIDES: &str = "example examples reference troubleshooting pattern patterns tips mistakes \
-                      never don anti commands next usage related optimizations";
+                      never don anti next usage related optimizations";
+const PROCEDURES: &str = "steps step workflow process procedure instructions execution task tasks";
 const MOST_LOOKED_AT: usize = 64;
 
 pub(crate) struct Action {
     pub span: Span,
     /// The number of the list item or heading that it stands under.
     pub step: Option<usize>,
-    /// Whether a sentence orders it outright, or an injection runs it.
+    /// False for a step in words, such as "Push the branch".
+    pub is_command: bool,
+    /// Whether a sentence or heading orders it outright, or an injection runs it.
     pub is_ordered: bool,
 }
 
@@ -53,42 +57,97 @@ pub(crate) fn is_granted(doc: &Document<'_>) -> bool {
 pub(crate) fn actions(doc: &Document<'_>) -> Vec<Action> {
     let body = doc.body();
     let found = commands(body.text(doc.text)).take(MOST_LOOKED_AT);
-    found.filter_map(|span| action(doc, span.shifted(body.start))).collect()
+    let found = found.filter_map(|span| action(doc, span.shifted(body.start)));
+    found.chain(steps_in_words(doc)).collect()
+}
+
+/// Numbered items that start with the act, as in "5. Commit and push".
+fn steps_in_words(doc: &Document<'_>) -> impl Iterator<Item = Action> {
+    let (text, start) = (doc.text, doc.body().start);
+    let breaks = memchr::memchr_iter(b'\n', &text.as_bytes()[start..]);
+    let items = [start].into_iter().chain(breaks.map(move |at| start + at + 1)).filter(|&at| {
+        matches!(
+            text.as_bytes()[at..],
+            [b'1'..=b'9', b'.', ..] | [b'1'..=b'9', b'0'..=b'9', b'.', ..]
+        )
+    });
+    items.take(MOST_LOOKED_AT).filter_map(move |at| {
+        let (number, item) = Around::new(text, Span::at(at, 0)).after.split_once(". ")?;
+        let found = purpose::action(item, purpose::starts_clause)?.text(item);
+        // Alone, these are as often nouns, or verbs with a local object.
+        let is_vague = has_word(found, "release releases ship ships upload uploads rollback")
+            && !found.contains(' ');
+        let span = Span::of_slice(found, text);
+        let is_step = !is_vague
+            && !has_word(item, NEGATIONS)
+            && has_word(heading(doc, at), PROCEDURES)
+            && !has_word(heading(doc, at), ASIDES)
+            && !doc.markdown().is_in_code(span.start);
+        is_step.then(|| Action {
+            span,
+            step: number.parse().ok(),
+            is_command: false,
+            is_ordered: false,
+        })
+    })
+}
+
+/// Text under no heading is taken for the steps.
+fn heading<'a>(doc: &Document<'a>, offset: usize) -> &'a str {
+    let heading = doc.markdown().heading_above(offset);
+    heading.map_or("steps", |it| last_of(doc.text, it.span.start, it.span.end, 200))
 }
 
 fn action(doc: &Document<'_>, span: Span) -> Option<Action> {
     let (text, markdown) = (doc.text, doc.markdown());
     let Around { before, after } = Around::new(text, span);
-    if after.contains("--dry-run") || after.contains("--help") || markdown.is_in_comment(span.start)
-    {
+    let only_reads = after.contains("--dry-run")
+        || after.contains("--help")
+        || (span.text(text) == "gh api" && !has_word(after, "post patch put delete"));
+    if only_reads || markdown.is_in_comment(span.start) {
         return None;
     }
     if doc.template().live_injections().any(|it| it.command.covers(span)) {
-        return Some(Action { span, step: None, is_ordered: true });
+        return Some(Action { span, step: None, is_command: true, is_ordered: true });
     }
-    let block = markdown.code_at(span.start).filter(|it| it.is_block());
-    let sentence = match block.map(|it| (it.kind, it.span)) {
-        Some((CodeKind::Fenced(language), _)) if !language.is_empty() && !is_shell(language) => {
-            return None;
-        }
-        Some(_) if before.contains(['#', '"']) || starts_with_word(before, "echo run") => {
-            return None;
-        }
-        Some((_, block)) => {
-            let earlier = last_of(text, doc.body().start, block.start, 300).trim_end();
-            earlier.rsplit('\n').next().unwrap_or("")
-        }
-        None if before.trim_start().starts_with(['|', '>']) => return None,
-        None => before,
-    };
-    let heading = markdown.heading_above(span.start).map_or("", |it| it.span.text(text));
+    let (sentence, heading) = (introduction(doc, span, before)?, heading(doc, span.start));
     let clause = sentence.rsplit(". ").next().unwrap_or("");
     if has_word(clause, NEGATIONS) || has_word(heading, ASIDES) {
         return None;
     }
     let step = step_number(heading).or_else(|| step_number(sentence));
-    let is_ordered = has_word(clause, "run execute") && !has_word(clause, "if when can may you");
-    Some(Action { span, step, is_ordered })
+    let is_block = markdown.is_in_code_block(span.start);
+    let label = Around { before: before.trim_end_matches('`'), after };
+    let is_instruction = step.is_some()
+        || is_block
+        || label.follows_label()
+        || has_word(clause, "run execute use using with then");
+    let is_ordered = has_word(clause, "run execute") && !has_word(clause, "if when can may you")
+        || is_block && purpose::action(heading, is_title_start).is_some();
+    is_instruction.then_some(Action { span, step, is_command: true, is_ordered })
+}
+
+/// The prose that leads to a command. `None` where it is quoted, printed or another program's.
+fn introduction<'a>(doc: &Document<'a>, command: Span, before: &'a str) -> Option<&'a str> {
+    let Some(code) = doc.markdown().code_at(command.start) else {
+        // Outside code, "pnpm publish" may be a subject and its verb.
+        let is_order =
+            ends_with_word(before, "run then and") || !before.contains(char::is_alphabetic);
+        return is_order.then_some(before);
+    };
+    match code.kind {
+        CodeKind::Inline => (!before.trim_start().starts_with(['|', '>'])).then_some(before),
+        CodeKind::Fenced(language) if !language.is_empty() && !is_shell(language) => None,
+        _ if before.contains(['#', '"', ':', '`']) || starts_with_word(before, "echo run") => None,
+        _ => {
+            last_of(doc.text, doc.body().start, code.span.start, 300).trim_end().rsplit('\n').next()
+        }
+    }
+}
+
+/// As in `### Option 2: ` or `## Commit and `.
+fn is_title_start(before: &str) -> bool {
+    !before.contains(char::is_alphabetic) || purpose::starts_clause(before)
 }
 
 /// Of `4. Push`, `## Step 4` or `### 4) Push`.

@@ -109,6 +109,8 @@ struct File<'d, 'a> {
     is_guide: bool,
     has_hint: bool,
     takes_all: bool,
+    /// Whether it has prices that no harness would replace, such as `$25`.
+    has_amounts: bool,
     /// Whether it has arguments, and no other way to get them.
     expects_digits: bool,
 }
@@ -123,6 +125,8 @@ impl<'d, 'a> File<'d, 'a> {
             is_guide: teaches_syntax(doc),
             has_hint,
             takes_all,
+            has_amounts: (doc.template().placeholders.iter())
+                .any(|it| matches!(it.inert, Some(Inert::Amount | Inert::SeveralDigits))),
             expects_digits: (has_hint || doc.place.role == Role::Command) && !takes_all,
         }
     }
@@ -148,12 +152,11 @@ impl<'d, 'a> File<'d, 'a> {
         if number > 9 || (command.is_none() && language.is_none_or(is_plain) && is_price(around)) {
             return Meaning::Price;
         }
+        if self.is_mention(around, code.is_some()) {
+            return Meaning::Mention;
+        }
         if enclosing.is_some_and(|it| has_own_parameters(it.text(text), earlier)) {
             return Meaning::ShellParameter;
-        }
-        if self.is_guide && code.is_some() || ends_with_word(around.before, "not") && code.is_some()
-        {
-            return Meaning::Mention;
         }
         if number == 0 && self.is_own_name(around) {
             return Meaning::OwnName;
@@ -174,12 +177,26 @@ impl<'d, 'a> File<'d, 'a> {
         }
     }
 
+    fn is_mention(&self, around: Around<'_>, is_code: bool) -> bool {
+        let is_in_list = || {
+            let next = around.after.trim_start_matches('`');
+            next.starts_with(", $") || next.starts_with(", `$") || around.before.ends_with("`, `")
+        };
+        let is_denied = || around.before.contains("not `") || around.before.contains("NOT `");
+        (self.is_guide && (is_code || is_in_list()))
+            || (is_code && self.takes_all && is_denied())
+            || (is_code && !self.has_hint && !self.expects_digits && is_in_list())
+    }
+
     fn in_prose(&self, around: Around<'_>, is_code: bool) -> Meaning {
-        if self.has_hint || self.expects_digits {
+        let is_doubtful = self.has_amounts || around.before.trim_start().starts_with('|');
+        if self.has_hint || (self.expects_digits && !is_doubtful) {
             Meaning::Argument
         } else if around.has_word("bind placeholder placeholders regex backreference capture") {
             Meaning::Mention
-        } else if is_code && !around.has_word("argument arguments") {
+        } else if around.has_word("argument arguments") {
+            Meaning::Argument
+        } else if around.has_word(PRICE_LEADS) || is_code || is_doubtful {
             Meaning::Unsure
         } else {
             Meaning::Argument
@@ -264,7 +281,7 @@ fn is_price(Around { before, after }: Around<'_>) -> bool {
         && !after[1..].starts_with(char::is_alphabetic)
         || after.strip_prefix(['.', ',']).is_some_and(|rest| rest.starts_with(is_digit));
     // `$1-$2` joins two arguments, but `$5-$10` and `$1–$5` are ranges.
-    let is_range = after.strip_prefix('-').is_some_and(|rest| rest.starts_with(is_digit))
+    let is_range = after.strip_prefix(['-', '/']).is_some_and(|rest| rest.starts_with(is_digit))
         || after.starts_with('–')
         || before.ends_with('–');
     let unit = [" per ", " a ", " an ", "/", " "].iter().find_map(|it| after.strip_prefix(it));
@@ -333,6 +350,8 @@ mod tests {
         }
         check("//- .opencode/commands/a.md\n", "Give $250 or $1.50", &[Price; 2]);
         check(HINT, "Tip them $5.", &[Unsure]);
+        check(SKILL, "| Small | $1 |", &[Unsure]);
+        check(SKILL, "Stop at $1.\n\nThe most is $40.", &[Unsure]);
     }
 
     #[test]
@@ -349,6 +368,6 @@ mod tests {
     #[test]
     fn a_guide_only_mentions_them() {
         check(HINT, "Set `argument-hint`, then write `$1`.", &[Mention]);
-        check(HINT, "Use $ARGUMENTS, not `$1`.", &[Mention]);
+        check(HINT, "Use $ARGUMENTS, not `$1` or `$2`.", &[Mention; 2]);
     }
 }

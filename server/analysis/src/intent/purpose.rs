@@ -2,25 +2,27 @@
 
 use skill_lsp_syntax::Span;
 
-use super::words::{has_word, is_listed, words};
+use super::words::{has_word, is_listed, starts_with_word, words};
 use crate::Document;
 
 /// Verbs that reach outside the working tree whatever their object.
 const OUTWARD: &str = "deploy deploys redeploy publish publishes release releases ship ships push \
-                       pushes upload uploads provision provisions rollback";
+                       pushes upload uploads rollback";
 /// Verbs that do so only with one of the objects beside them.
-const WITH_OBJECT: [(&str, &str); 4] = [
+const WITH_OBJECT: [(&str, &str); 6] = [
     (
         "create creates open opens file files submit submits cut cuts raise merge merges close closes",
-        "pr prs mr pull issue issues ticket tickets release",
+        "pr prs mr pull issue issues ticket tickets release gist",
     ),
+    ("do execute executes perform performs", "release deployment"),
+    ("provision provisions", "cluster server servers sandbox infrastructure instance vm database"),
     (
         "send sends post posts",
         "email emails message messages slack sms comment comments tweet invoice notification",
     ),
     (
         "delete deletes drop drops destroy destroys wipe wipes tear",
-        "database databases production cluster infrastructure bucket remote environment",
+        "database databases production cluster infrastructure bucket remote",
     ),
     ("apply applies run runs promote promotes roll rolls", "production prod"),
 ];
@@ -29,11 +31,14 @@ const TOPICS: &str = "notes note checklist plan planning planner strategy status
     readiness review audit log logs history config configuration notification notifications \
     docs documentation template templates summary report monitor monitoring verify debug \
     troubleshoot pipeline pipelines script scripts description draft prep prepare changelog \
-    announcement management manager engineer workflows body title text gate preflight";
-const TEACHING: &str = "guide guides guidance guideline guidelines pattern patterns practices \
+    announcement management manager engineer workflows body title text gate preflight \
+    ready preparation setup configure back branch";
+const TEACHING: &str = "guide guidance guideline guidelines pattern patterns practices \
     convention conventions reference cheatsheet expert expertise knowledge principles standards \
     tutorial teach teaches explain explains learn advice advises tips master basics fundamentals \
-    specialist techniques recipes";
+    specialist techniques recipes traps pitfalls gotchas readme";
+const LOOKING: &str = "diagnose diagnoses diagnosis debug debugging troubleshoot display show \
+                       recover design designs investigate error errors";
 
 pub(crate) struct Purpose<'d> {
     /// The word in the name that acts.
@@ -44,6 +49,12 @@ pub(crate) struct Purpose<'d> {
     pub described: Option<&'d str>,
     /// Whether the description opens with them.
     pub leads: bool,
+    /// Whether they say what it does, and not when to use it.
+    pub is_summary: bool,
+    /// Whether it is for finding something out, so that a command in it may be advice.
+    pub only_looks: bool,
+    /// Whether it works on issues or pull requests.
+    pub is_about_tracker: bool,
     /// Whether it offers knowledge and not a procedure.
     pub teaches: bool,
 }
@@ -56,16 +67,28 @@ impl<'d> Purpose<'d> {
         let sentence = description.split(". ").next().unwrap_or("");
         let named = action(name, |_| true).map(|span| span.text(name));
         let named = named.filter(|_| !has_word(name, TOPICS));
-        let described = action(sentence, starts_clause);
+        let described = action(description, starts_clause);
         let is_filler = |word| is_listed(word, "to prod production staging app git gh it now");
         Self {
             named,
             is_named_plainly: named.is_some_and(|verb| {
-                words(name).all(|word| is_filler(word) || words(verb).any(|it| it == word))
+                !has_word(sentence, TOPICS)
+                    && words(name).all(|word| is_filler(word) || words(verb).any(|it| it == word))
             }),
-            described: described.map(|span| span.text(sentence)),
-            leads: described.is_some_and(|span| is_opening(&sentence[..span.start])),
+            described: described.map(|span| span.text(description)),
+            leads: described.is_some_and(|span| is_opening(&description[..span.start])),
+            is_summary: described.is_some_and(|span| {
+                !doc.summary().identity.has_description
+                    || span.end <= sentence.len() && !has_word(sentence, "when")
+            }),
+            only_looks: has_word(name, LOOKING)
+                || starts_with_word(sentence, LOOKING)
+                || starts_with_word(sentence, "git"),
+            is_about_tracker: [name, sentence]
+                .iter()
+                .any(|it| has_word(it, "pr prs pull issue issues")),
             teaches: has_word(name, TEACHING)
+                || (named.is_none() && starts_with_word(sentence, "guides"))
                 || words(sentence).take(8).any(|word| is_listed(word, TEACHING))
                 || sentence.contains("ow to ")
                 || sentence.contains("ead-only"),
@@ -78,7 +101,8 @@ fn is_opening(before: &str) -> bool {
 }
 
 /// Whether a verb could follow, as in "Build, " and "Use when asked to ".
-fn starts_clause(before: &str) -> bool {
+pub(super) fn starts_clause(before: &str) -> bool {
+    let before = before.rsplit(". ").next().unwrap_or("");
     let last = words(before).next_back().unwrap_or("");
     let is_wish = last == "to" && has_word(before, "asks asked wants want use");
     let is_joined =
@@ -88,7 +112,7 @@ fn starts_clause(before: &str) -> bool {
 }
 
 /// The first verb that acts, through its object.
-fn action(text: &str, may_follow: impl Fn(&str) -> bool) -> Option<Span> {
+pub(super) fn action(text: &str, may_follow: impl Fn(&str) -> bool) -> Option<Span> {
     words(text).find_map(|word| {
         let verb = Span::of_slice(word, text);
         let rest = &text[verb.end..];
@@ -102,7 +126,8 @@ fn action(text: &str, may_follow: impl Fn(&str) -> bool) -> Option<Span> {
         };
         let end = Span::of_slice(last, text).end;
         let mut next = words(&text[end..]).filter(|it| !is_listed(it, "request"));
-        let is_topic = next.next().is_some_and(|it| is_listed(it, TOPICS));
+        let is_compound = text[end..].starts_with('-') && text.contains(' ');
+        let is_topic = is_compound || next.next().is_some_and(|it| is_listed(it, TOPICS));
         let end = end + if text[end..].starts_with(" request") { " request".len() } else { 0 };
         (!is_topic && may_follow(&text[..verb.start])).then_some(Span::new(verb.start, end))
     })

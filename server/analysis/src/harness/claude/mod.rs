@@ -20,7 +20,7 @@ use skill_lsp_syntax::template::Template;
 
 use super::{ArgumentName, Facts, Harness, HarnessId, Header, SettingsFile, Summary, Verdict};
 use crate::catalog::{Catalog, Listing};
-use crate::place::{Place, Session};
+use crate::place::{Place, Role, Session};
 use crate::render::{Invocation, Prompt, Rendering};
 use crate::{Document, Fix, Workspace};
 
@@ -58,6 +58,10 @@ impl Harness for ClaudeCode {
 
     fn template(&self, document: &Document<'_>) -> Template {
         render::template(document)
+    }
+
+    fn fills_arguments(&self, role: Role) -> bool {
+        role.is_definition()
     }
 
     fn split_arguments(&self, typed: &str) -> Vec<String> {

@@ -142,6 +142,10 @@ impl Harness for OpenCode {
         render::template(self, document)
     }
 
+    fn fills_arguments(&self, role: Role) -> bool {
+        role == Role::Command
+    }
+
     fn split_arguments(&self, typed: &str) -> Vec<String> {
         render::split(typed).into_iter().map(str::to_owned).collect()
     }

@@ -1,5 +1,6 @@
 use crate::intent::actions::{self, Action};
 use crate::intent::purpose::Purpose;
+use crate::intent::words::{is_listed, starts_with_word};
 use crate::place::Role;
 use crate::rules::rule;
 use crate::wording::code;
@@ -7,6 +8,8 @@ use crate::{Document, Finding};
 
 /// Up to this many bytes, a body is one procedure, so each of its steps belongs to its purpose.
 const SHORT_BODY: usize = 4000;
+/// Past this, a skill is more often a handbook.
+const LONG_BODY: usize = 14_000;
 
 rule! {
     /// The model may start a deploy, push or release by itself.
@@ -51,7 +54,8 @@ fn check(doc: &Document<'_>, findings: &mut Vec<Finding>) {
         return;
     }
     let actions = actions::actions(doc);
-    let action = actions.iter().min_by_key(|it| (!it.is_ordered, it.step.is_none()));
+    let action =
+        actions.iter().min_by_key(|it| (!it.is_command, !it.is_ordered, it.step.is_none()));
     let Some(evidence) = evidence(doc, &purpose, action).filter(|_| is_offered(doc)) else {
         return;
     };
@@ -71,8 +75,7 @@ fn check(doc: &Document<'_>, findings: &mut Vec<Finding>) {
     let mut finding = Finding::new(doc.title_span(), message);
     if let Some(action) = action {
         let line = doc.text[..action.span.start].matches('\n').count();
-        finding =
-            finding.related(doc.path, line, format!("Runs {}", code(action.span.text(doc.text))));
+        finding = finding.related(doc.path, line, "It acts here");
     }
     let is_certain = !identity.hidden_from_user && is_certain(doc, &purpose, action);
     findings.push(finding.loud_if(is_certain).fix(guard));
@@ -89,17 +92,19 @@ fn is_offered(doc: &Document<'_>) -> bool {
 }
 
 fn evidence(doc: &Document<'_>, purpose: &Purpose<'_>, action: Option<&Action>) -> Option<String> {
-    let is_announced = purpose.named.is_some() || purpose.described.is_some();
+    let is_announced =
+        purpose.named.is_some() || purpose.described.is_some() || is_on_topic(doc, purpose, action);
     let is_step = |it: &&Action| it.is_ordered || it.step.is_some() || actions::is_granted(doc);
     if let Some(action) = action.filter(|it| is_announced || is_step(it)) {
         let command = code(action.span.text(doc.text));
         return Some(match action.step {
+            Some(step) if !action.is_command => format!("step {step} says {command}"),
             Some(step) => format!("step {step} runs {command}"),
             None => format!("it runs {command}"),
         });
     }
     match (purpose.described, purpose.named) {
-        (Some(words), named) if purpose.leads || named.is_some() => {
+        (Some(words), named) if purpose.leads || named.is_some() || is_all_said(doc, purpose) => {
             Some(format!("its description says {}", code(words)))
         }
         (_, Some(word)) if purpose.is_named_plainly => {
@@ -109,18 +114,49 @@ fn evidence(doc: &Document<'_>, purpose: &Purpose<'_>, action: Option<&Action>) 
     }
 }
 
+/// So short that its description says all that it does.
+fn is_all_said(doc: &Document<'_>, purpose: &Purpose<'_>) -> bool {
+    purpose.is_summary && doc.body().len() <= SHORT_BODY / 2
+}
+
+/// A skill for issues or pull requests that also writes to them.
+fn is_on_topic(doc: &Document<'_>, purpose: &Purpose<'_>, action: Option<&Action>) -> bool {
+    purpose.is_about_tracker
+        && action.is_some_and(|it| starts_with_word(it.span.text(doc.text), "gh glab"))
+}
+
 fn is_certain(doc: &Document<'_>, purpose: &Purpose<'_>, action: Option<&Action>) -> bool {
+    let size = doc.body().len();
+    let is_command = doc.place.role == Role::Command;
+    let is_handbook = !is_command && (size > LONG_BODY || program_samples(doc) >= 2);
+    if is_handbook || purpose.only_looks {
+        return purpose.named.is_some() && (action.is_some() || purpose.leads);
+    }
     let signs = [
         purpose.named.is_some(),
-        purpose.described.is_some(),
+        purpose.described.is_some() || is_on_topic(doc, purpose, action),
         action.is_some(),
         actions::is_granted(doc),
     ];
-    let is_short = doc.body().len() <= SHORT_BODY;
+    let is_own_step = |it: &Action| {
+        // Skills about infrastructure list its commands to teach them.
+        let is_deed = is_command || starts_with_word(it.span.text(doc.text), "git gh glab push");
+        let longest = if is_deed && it.is_command { LONG_BODY } else { SHORT_BODY };
+        (it.is_ordered || it.step.is_some()) && (is_deed || it.is_command) && size <= longest
+    };
     signs.iter().filter(|&&sign| sign).count() >= 2
         || purpose.is_named_plainly
-        || (is_short && purpose.leads)
-        || (is_short && action.is_some_and(|it| it.is_ordered || it.step.is_some()))
+        || purpose.leads
+        || is_all_said(doc, purpose)
+        || action.is_some_and(is_own_step)
+}
+
+/// Blocks in a programming language, which a procedure seldom has.
+fn program_samples(doc: &Document<'_>) -> usize {
+    const LANGUAGES: &str = "ts typescript tsx js javascript jsx python go rust java kotlin swift \
+                             ruby groovy gradle hcl dockerfile yaml";
+    let languages = doc.body().text(doc.text).lines().filter_map(|line| line.strip_prefix("```"));
+    languages.filter(|language| is_listed(language, LANGUAGES)).count()
 }
 
 #[cfg(test)]
@@ -148,6 +184,21 @@ mod tests {
     }
 
     #[test]
+    fn a_step_in_words_counts() {
+        let steps = "## Steps\n1. Merge main.\n2. **Push** the branch.";
+        check(&RULE, &skill("sync", "Updates a branch", steps), &["warning: step 2 says `Push`"]);
+        quiet("sync", "Updates a branch", "## Steps\n1. Merge main.\n2. Stop before you push.");
+    }
+
+    #[test]
+    fn a_handbook_or_a_diagnosis_needs_a_name_that_acts() {
+        let body = "```ts\na()\n```\n```ts\nb()\n```\n1. Run `wrangler deploy`.";
+        check(&RULE, &skill("edge-apps", "Deploy apps to the edge", body), &["info: step 1"]);
+        let advice = skill("stuck", "Diagnose a stuck branch", "1. Run `git push -f`.");
+        check(&RULE, &advice, &["info: step 1"]);
+    }
+
+    #[test]
     fn the_name_or_the_leading_verb_is_enough() {
         check(
             &RULE,
@@ -160,7 +211,7 @@ mod tests {
 
     #[test]
     fn one_step_in_a_long_file_is_info() {
-        let body = format!("{}\n\n9. Run `git push`.", "Think it over. ".repeat(400));
+        let body = format!("{}\n\n9. Run `git push`.", "Think it over. ".repeat(1000));
         check(&RULE, &skill("bugs", "Fixes a bug", &body), &["info: step 9"]);
     }
 
@@ -172,6 +223,8 @@ mod tests {
         quiet("pr-text", "Create a PR description", "Never run `git push`.");
         quiet("save", "Commit the work", "1. Run `git commit`.\n2. Run `npm publish --dry-run`.");
         quiet("ci", "Writes a workflow", "1. Add:\n```yaml\n- run: npm publish\n```");
+        quiet("slices", "Work in small, rollback-safe steps", "Go.");
+        quiet("daemon", "Provision the local daemon", "Go.");
         quiet("lint", "Check the code before you push", "Run the linter.");
     }
 

@@ -95,7 +95,9 @@ fn inline(doc: &Document<'_>, bang: usize) -> Option<NearMiss> {
     let is_whole_line =
         around.before.is_empty() && command.contains(' ') && !command.ends_with('.');
     let is_own_program = is_whole_line && command.starts_with(|c: char| c.is_ascii_lowercase());
-    (looks_like_command(command) || is_own_program && !is_in_span).then_some(())?;
+    // With a space, it is the shell's negation.
+    (looks_like_command(command) && !command.starts_with(' ') || is_own_program && !is_in_span)
+        .then_some(())?;
     let span = Span::new(start, end);
     // A continued line, or one cut at the reach of `line_around`, is not the whole command.
     let is_whole = !command.ends_with('\\')
@@ -174,6 +176,7 @@ mod tests {
     #[test]
     fn quiet_on_other_bangs() {
         check_quiet(&RULE, "!`date`\n```!\ndate\n```\n![logo](a.png)\n!important\nGo! `ls` lists.");
+        check_quiet(&RULE, "1. `! grep -r todo src`");
         check_quiet(&RULE, "Ask them to run `!gh auth login`.\nNegate with `!`: `!done`");
         check_quiet(&RULE, "```gitignore\n!env\n```\n```sh\n! git diff --quiet\n```");
     }
