@@ -8,7 +8,7 @@ use skill_lsp_syntax::markdown::CodeKind;
 
 use super::purpose;
 use super::samples::is_shell;
-use super::words::{Around, ends_with_word, has_word, last_of, starts_with_word, words};
+use super::words::{Around, ends_with_word, has_word, is_listed, last_of, starts_with_word, words};
 use crate::Document;
 
 const COMMANDS: &str = "git push,gh pr create,gh pr merge,gh pr comment,gh pr review,gh pr close,\
@@ -112,11 +112,13 @@ fn action(doc: &Document<'_>, span: Span) -> Option<Action> {
     }
     let (sentence, heading) = (introduction(doc, span, before)?, heading(doc, span.start));
     let clause = sentence.rsplit(". ").next().unwrap_or("");
-    if has_word(clause, NEGATIONS) || has_word(heading, ASIDES) {
+    let is_block = markdown.is_in_code_block(span.start);
+    // In a whole sentence before a block, a late "not" is about something else.
+    let mut opening = words(clause).take(if is_block { 5 } else { usize::MAX });
+    if opening.any(|word| is_listed(word, NEGATIONS)) || has_word(heading, ASIDES) {
         return None;
     }
     let step = step_number(heading).or_else(|| step_number(sentence));
-    let is_block = markdown.is_in_code_block(span.start);
     let label = Around { before: before.trim_end_matches('`'), after };
     let is_instruction = step.is_some()
         || is_block

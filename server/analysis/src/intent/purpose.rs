@@ -12,7 +12,7 @@ const OUTWARD: &str = "deploy deploys redeploy publish publishes release release
 const WITH_OBJECT: [(&str, &str); 6] = [
     (
         "create creates open opens file files submit submits cut cuts raise merge merges close closes",
-        "pr prs mr pull issue issues ticket tickets release gist",
+        "pr prs mr pull issue issues ticket tickets release gist repository",
     ),
     ("do execute executes perform performs", "release deployment"),
     ("provision provisions", "cluster server servers sandbox infrastructure instance vm database"),
@@ -90,7 +90,7 @@ impl<'d> Purpose<'d> {
             teaches: has_word(name, TEACHING)
                 || (named.is_none() && starts_with_word(sentence, "guides"))
                 || words(sentence).take(8).any(|word| is_listed(word, TEACHING))
-                || sentence.contains("ow to ")
+                || sentence.find("ow to ").is_some_and(|at| at < 40)
                 || sentence.contains("ead-only"),
         }
     }
@@ -122,7 +122,10 @@ pub(super) fn action(text: &str, may_follow: impl Fn(&str) -> bool) -> Option<Sp
             let (_, objects) = WITH_OBJECT.iter().find(|(verbs, _)| is_listed(word, verbs))?;
             let clause = rest.split([',', ';', '(']).next().unwrap_or("");
             let mut near = words(clause).take(5).take_while(|it| !is_listed(it, "for from of and"));
-            near.find(|it| is_listed(it, objects))?
+            // A repository that is not GitHub's is local.
+            near.find(|it| {
+                is_listed(it, objects) && (*it != "repository" || clause.contains("GitHub"))
+            })?
         };
         let end = Span::of_slice(last, text).end;
         let mut next = words(&text[end..]).filter(|it| !is_listed(it, "request"));
