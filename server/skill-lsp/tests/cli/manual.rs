@@ -43,7 +43,7 @@ fn replayed(page: &str) -> String {
 
 #[test]
 fn the_generated_output_of_examples_is_current() {
-    for page in ["docs/command-line.md", "docs/configuration.md"] {
+    for page in ["README.md", "docs/command-line.md", "docs/configuration.md"] {
         let path = repository_path(page);
         let replayed = replayed(&std::fs::read_to_string(&path).unwrap());
         expect_test::expect_file![path].assert_eq(&replayed);
