@@ -34,20 +34,25 @@ rule! {
 
 fn check(doc: &Document<'_>, findings: &mut Vec<Finding>) {
     let accidents = doc.digits().iter().filter(|it| it.is_live && described(it.meaning).is_some());
-    let mut accidents = accidents.copied().peekable();
-    if accidents.peek().is_none() {
+    let accidents: Vec<_> = accidents.copied().collect();
+    if accidents.is_empty() {
         return;
     }
     let expected = expected_arguments(doc);
-    let is_likely = |it: &Digit| {
-        it.number < expected && !matches!(it.meaning, Meaning::Mention | Meaning::Unsure)
-    };
-    let (likely, unlikely): (Vec<_>, Vec<_>) = accidents.partition(is_likely);
-    let groups = likely.chunk_by(|a, b| are_together(doc, a.span, b.span));
-    findings.extend(groups.map(|group| finding(doc, group)));
-    if likely.is_empty() && unlikely.iter().any(|it| it.meaning != Meaning::Unsure) {
-        findings.push(finding(doc, &unlikely).loud_if(false));
+    let is_likely = |it: &Digit| it.number < expected && is_sure(it);
+    if accidents.iter().any(is_likely) {
+        // Those that follow a likely one go with it, so that no fix escapes half of `$1:$2`.
+        let sure: Vec<_> = accidents.into_iter().filter(is_sure).collect();
+        let groups = sure.chunk_by(|a, b| are_together(doc, a.span, b.span));
+        let from_likely = groups.filter_map(|it| Some(&it[it.iter().position(is_likely)?..]));
+        findings.extend(from_likely.map(|group| finding(doc, group)));
+    } else if accidents.iter().any(|it| it.meaning != Meaning::Unsure) {
+        findings.push(finding(doc, &accidents).loud_if(false));
     }
+}
+
+fn is_sure(digit: &Digit) -> bool {
+    !matches!(digit.meaning, Meaning::Unsure | Meaning::Mention)
 }
 
 fn described(meaning: Meaning) -> Option<&'static str> {
@@ -114,8 +119,8 @@ fn finding(doc: &Document<'_>, group: &[Digit]) -> Finding {
     );
     let title =
         if facts.backslash_escapes { "Escape with a backslash" } else { "Spell it another way" };
-    let is_sure = group.iter().all(|it| !matches!(it.meaning, Meaning::Unsure | Meaning::Mention));
-    let fix = (!edits.is_empty()).then(|| Fix { automatic: is_sure, ..Fix::unsafe_(title, edits) });
+    let automatic = group.iter().all(is_sure);
+    let fix = (!edits.is_empty()).then(|| Fix { automatic, ..Fix::unsafe_(title, edits) });
     Finding::new(first.span, message).fix(fix)
 }
 
@@ -159,6 +164,8 @@ mod tests {
     #[test]
     fn fix_escapes() {
         check_fix(&RULE, "$ARGUMENTS costs $1 or $5 a day", r"$ARGUMENTS costs \$1 or \$5 a day");
+        let hinted = |body| format!("---\nargument-hint: <a> <b>\n---\n$ARGUMENTS\n{body}");
+        check_fix(&RULE, &hinted("replacement: $1:$2"), &hinted(r"replacement: \$1:\$2"));
     }
 
     #[test]

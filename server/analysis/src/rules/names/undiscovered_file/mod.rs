@@ -131,7 +131,7 @@ fn report(doc: &Document<'_>, misplaced: &Misplaced) -> Finding {
 fn fix(doc: &Document<'_>, misplaced: &Misplaced) -> Option<Fix> {
     let (from, to): (&Path, &Path) = match misplaced.fault {
         Fault::NotInManifest => return None,
-        Fault::OldPrompt => return into_skill(doc),
+        Fault::OldPrompt => return into_skill(doc, &misplaced.belongs),
         Fault::NoFolder => (doc.path, &misplaced.belongs),
         _ if name_of(doc.path) == SKILL_FILE => (doc.folder(), misplaced.belongs.parent()?),
         _ => (doc.path, &misplaced.belongs),
@@ -143,12 +143,15 @@ fn fix(doc: &Document<'_>, misplaced: &Misplaced) -> Option<Fix> {
 }
 
 /// The port to Codex, which here takes the old file's place rather than standing beside it.
-fn into_skill(doc: &Document<'_>) -> Option<Fix> {
+fn into_skill(doc: &Document<'_>, belongs: &Path) -> Option<Fix> {
     let mut fix = Destination::Codex.fix(doc)?;
+    let skills = belongs.ancestors().nth(2)?;
     for change in &mut fix.files {
         if let FileChange::Create { path, text } = change
             && name_of(path) == SKILL_FILE
         {
+            // A port leaves a dotfiles folder, and the skill would no longer be installed.
+            path.starts_with(skills).then_some(())?;
             fix.edits.push(Edit::replace(Span::at(0, doc.text.len()), text.as_str()));
             *change = FileChange::Move { from: doc.path.into(), to: path.clone() };
         }
@@ -204,6 +207,12 @@ mod tests {
         let catalog = fixed.workspace.catalog(&fixed.subject().place.session);
         assert!(catalog.find("a").is_some_and(|entry| entry.path == fixed.files[0].path));
         assert_eq!(fixed.findings(&RULE), []);
+    }
+
+    #[test]
+    fn no_fix_moves_a_prompt_out_of_dotfiles() {
+        let fixture = Fixture::new("//- dot_codex/prompts/a.md\n---\ndescription: D\n---\nText\n");
+        assert!(fixture.findings(&RULE)[0].1.fixes.is_empty());
     }
 
     #[test]
