@@ -62,7 +62,7 @@ function projectNode({ root, title, failure, budget, entries }: Project): Node {
   if (budget) {
     children.unshift({
       label: "listing",
-      description: `${budget.used} of ${budget.limit} characters`,
+      description: `${budget.used.toLocaleString("en")} of ${budget.limit.toLocaleString("en")} characters`,
       tooltip: "The room that the names and descriptions take in what the model is told",
       iconPath: icon("dashboard", budget.used > budget.limit),
     });

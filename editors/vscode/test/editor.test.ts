@@ -64,7 +64,7 @@ step("the tree marks what is shadowed, and opens a skill", async () => {
     .filter({ hasText: /standup.*shadowed/ })
     .waitFor();
   await code.tree
-    .getByText(/\d+ of \d+ characters/)
+    .getByText(/[\d,]+ of [\d,]+ characters/)
     .first()
     .waitFor();
   await code.tree.getByText("/triage").first().click();
@@ -191,15 +191,15 @@ step("renaming a skill moves its folder and updates references", async () => {
   assert(!existsSync(join(project, TRIAGE)));
 });
 
-// This step's screenshot is docs/images/vscode.png.
 step("the preview shows what a wrong position does", async () => {
   const path = ".claude/commands/fix.md";
   const header = "description: Fix a GitHub issue\nargument-hint: <issue> <branch>";
   const body = "Fix issue #$1\non the branch $2.\n\nChanges: !`git status --short`";
   write(join(project, path), `---\n${header}\n---\n\n${body}\n`);
-  await code.command("View: Close All Editors in Group");
-  await code.open(path);
-  await code.editor.locator(".codelens-decoration a", { hasText: "/fix" }).click();
+  // The preview has the focus, and the file must not open on top of it.
+  await code.preview.getByLabel("Arguments").click();
+  await code.tree.getByText("/fix").first().click();
+  await code.line("Fix issue").waitFor();
   await previewShows("label", "/fix");
   await code.preview.getByLabel("Arguments").fill("482 login");
   await previewShows(".prompt", "Fix issue #login");

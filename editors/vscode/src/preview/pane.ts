@@ -33,7 +33,8 @@ export class PreviewPane implements vscode.Disposable {
   show(document: vscode.TextDocument, position?: Position): void {
     this.params = this.paramsFor(document, position);
     this.panel ??= this.createPanel();
-    this.panel.reveal(undefined, true);
+    const wouldCover = this.panel.viewColumn === vscode.window.activeTextEditor?.viewColumn;
+    this.panel.reveal(wouldCover ? vscode.ViewColumn.Beside : undefined, true);
     void this.redraw();
   }
 
