@@ -22,7 +22,8 @@ fn transcript(sandbox: &Sandbox, line: &str) -> String {
         .current_dir(&sandbox.cwd)
         .env_clear()
         .envs(binary.get_envs().filter_map(|(name, value)| Some((name, value?))));
-    format!("$ {line}\n{}", sandbox.finish(shell, "").stdout)
+    let shown = format!("$ {line}\n{}", sandbox.finish(shell, "").stdout);
+    if shown.ends_with('\n') { shown } else { shown + "\n" }
 }
 
 fn replayed(page: &str) -> String {
