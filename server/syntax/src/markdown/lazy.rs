@@ -9,7 +9,7 @@ use std::ops::Deref;
 
 use memchr::{memchr, memchr_iter, memmem, memrchr_iter};
 
-use super::{Code, Link, Markdown};
+use super::{Code, Heading, Link, Markdown};
 use crate::Span;
 
 /// Dereferences to the structure of the whole body, which costs far more than a question does.
@@ -67,13 +67,39 @@ impl<'a> LazyMarkdown<'a> {
         })
     }
 
+    /// The last heading that starts at or before `offset`.
+    pub fn heading_above(&self, offset: usize) -> Option<Heading> {
+        /// Past this many, one parse of everything keeps a run of questions linear.
+        const MOST_PIECES: usize = 32;
+        let last = |Markdown { headings, .. }: &Markdown<'_>| {
+            headings[..headings.partition_point(|it| it.span.start <= offset)].last().copied()
+        };
+        let mut end = self.text.len().min(offset + 1);
+        for _ in 0..MOST_PIECES {
+            match self.in_piece(end.checked_sub(1)?, last)? {
+                (_, Some(heading)) => return Some(heading),
+                (start, None) => end = start,
+            }
+        }
+        last(self)
+    }
+
     fn around<T>(&self, offset: usize, ask: impl FnOnce(&Markdown<'a>) -> Option<T>) -> Option<T> {
+        self.in_piece(offset, ask)?.1
+    }
+
+    /// The start of the piece that holds `offset`, and that piece's answer.
+    fn in_piece<T>(
+        &self,
+        offset: usize,
+        ask: impl FnOnce(&Markdown<'a>) -> T,
+    ) -> Option<(usize, T)> {
         let text = self.text;
         if !(self.start..text.len()).contains(&offset) {
             return None;
         }
         if let Some(whole) = self.whole.get() {
-            return ask(whole);
+            return Some((self.start, ask(whole)));
         }
         let mut pieces =
             self.pieces.get_or_init(|| uncuttable(text, self.start).into()).borrow_mut();
@@ -84,7 +110,8 @@ impl<'a> LazyMarkdown<'a> {
         let next = pieces.range(offset + 1..).next().map_or(text.len(), |(&next, _)| next);
         let piece = (pieces.entry(start))
             .or_insert_with(|| Piece { end: cut_after(&text[..next], offset), parsed: None });
-        ask(piece.parsed.get_or_insert_with(|| Markdown::parse(&text[..piece.end], start).into()))
+        let parse = || Markdown::parse(&text[..piece.end], start).into();
+        Some((start, ask(piece.parsed.get_or_insert_with(parse))))
     }
 }
 
@@ -217,7 +244,7 @@ mod tests {
                 // An unclosed block in a list takes in more or fewer empty lines.
                 let answers = |markdown: &LazyMarkdown<'_>| {
                     let code = markdown.code_at(at).map(|it| (it.span.start, it.span.text(&text).trim_end(), it.is_block()));
-                    (code, markdown.is_in_comment(at), markdown.link_to(at))
+                    (code, markdown.is_in_comment(at), markdown.link_to(at), markdown.heading_above(at))
                 };
                 prop_assert_eq!(answers(&lazy), answers(&whole), "at {} of {:?}", at, text);
             }

@@ -90,12 +90,6 @@ impl<'a> Markdown<'a> {
         }
         (markdown, is_open)
     }
-
-    /// The last heading that starts at or before `offset`.
-    pub fn heading_above(&self, offset: usize) -> Option<&Heading> {
-        self.headings[..self.headings.partition_point(|heading| heading.span.start <= offset)]
-            .last()
-    }
 }
 
 fn language(block: &str) -> &str {
