@@ -43,6 +43,8 @@ impl Catalog {
             && (shipped.is_some() || has_namesakes());
         let guard = if has_field("disable-model-invocation") {
             "`disable-model-invocation` keeps it from the model"
+        } else if !identity.has_description {
+            "without a description, the model is not told of it"
         } else {
             "its policy keeps it from the model"
         };

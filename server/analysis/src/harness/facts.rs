@@ -9,6 +9,8 @@ pub struct Facts {
     pub name: &'static str,
     /// As in a sentence.
     pub title: &'static str,
+    /// The title without its generation, for what holds in all of them.
+    pub product: &'static str,
     /// The release that the recordings were made with.
     pub version: &'static str,
     /// What the user types before a skill's name.

@@ -300,7 +300,7 @@ fn is_price(Around { before, after }: Around<'_>) -> bool {
         || is_range
         || has_unit
         || (is_bare && !before.ends_with("of ") && !before.ends_with("for ") && has_lead())
-        || (is_bare && !before.contains("$9") && !after.contains("$9"))
+        || (is_bare && !before.ends_with('"') && !before.contains("$9") && !after.contains("$9"))
             && (has_other_price(before) || has_other_price(after))
 }
 
@@ -341,6 +341,7 @@ mod tests {
         check(HINT, "Run `psql -c \"SELECT * FROM t WHERE a = '$1'\"`", &[Argument]);
         check(HINT, "Open $1.\n```json\n{\"file\": \"$1\"}\n```", &[Argument; 2]);
         check(SKILL, "Fix issue #$1.", &[Argument]);
+        check(HINT, "Sell \"$1\" at $100.", &[Argument]);
     }
 
     #[test]

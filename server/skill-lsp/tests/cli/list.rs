@@ -173,3 +173,10 @@ fn points_to_the_harness_that_has_the_files() {
     assert!(sandbox.run(&["list"]).stdout.contains(advice));
     assert!(sandbox.run(&["render", "a"]).stderr.contains(advice));
 }
+
+#[test]
+fn says_that_opencode_needs_a_description() {
+    let sandbox = Sandbox::new(&[(".opencode/skills/a/SKILL.md", "---\nname: a\n---\nA")]);
+    let listed = sandbox.run(&["list", "--harness", "opencode"]).stdout;
+    assert!(listed.contains("without a description"), "{listed}");
+}

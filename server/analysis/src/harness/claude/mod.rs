@@ -30,6 +30,7 @@ static FACTS: Facts = Facts {
     id: HarnessId::ClaudeCode,
     name: "claude-code",
     title: "Claude Code",
+    product: "Claude Code",
     version: "2.1.358",
     skill_sigil: '/',
     first_position: 0,

@@ -26,6 +26,7 @@ static FACTS: Facts = Facts {
     id: HarnessId::Codex,
     name: "codex",
     title: "Codex",
+    product: "Codex",
     version: "0.177.4",
     skill_sigil: '$',
     first_position: 1,

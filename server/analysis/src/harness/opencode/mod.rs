@@ -105,6 +105,7 @@ const V2_FACTS: Facts = Facts {
     id: HarnessId::OpenCodeV2,
     name: "opencode-v2",
     title: "OpenCode V2",
+    product: "OpenCode",
     version: "2.2.5",
     skill_sigil: '@',
     first_position: 1,

@@ -56,7 +56,7 @@ fn check(doc: &Document<'_>, findings: &mut Vec<Finding>) {
         let (remedy, _) = defused(doc, &first);
         let message = format!(
             "{} runs {} {when}, {place}. If it is only text, put {remedy}.",
-            doc.facts().title,
+            if doc.fills_arguments() { doc.facts().product } else { doc.facts().title },
             code(first.command.text(doc.text)),
         );
         let edits = group.iter().map(|(injection, _)| defused(doc, injection).1);

@@ -113,7 +113,7 @@ fn finding(doc: &Document<'_>, group: &[Digit]) -> Finding {
     };
     let message = format!(
         "{} replaces {}{}{place} by {effect}. {remedy}{others}.",
-        facts.title,
+        if doc.fills_arguments() { facts.product } else { facts.title },
         described(first.meaning).unwrap_or_default(),
         code(written),
     );

@@ -102,7 +102,7 @@ fn counted_from_zero(doc: &Document<'_>) -> Option<Finding> {
     let zero = doc.digits().iter().find(|it| it.number == 0 && it.meaning == Meaning::Argument)?;
     let message = format!(
         "{} counts arguments from `$1`, so `$0` is not the first argument. Renumber from `$1`.",
-        doc.facts().title,
+        doc.facts().product,
     );
     let fix = Fix::unsafe_("Renumber from `$1`", renumbered(doc, |number| number + 1));
     Some(Finding::new(zero.span, message).fix(fix))
@@ -152,7 +152,11 @@ mod tests {
     #[test]
     fn opencode_counts_from_one() {
         let command = |body| format!("//- .opencode/commands/a.md\n{body}");
-        check(&RULE, &command("Copy «$0» to $1"), &["warning: from `$1`"]);
+        check(
+            &RULE,
+            &command("Copy «$0» to $1"),
+            &["warning: OpenCode counts arguments from `$1`"],
+        );
         check_fix(&RULE, &command("Copy $0 to $1"), &command("Copy $1 to $2"));
         check_quiet(&RULE, &command("Copy $1 to $2"));
     }

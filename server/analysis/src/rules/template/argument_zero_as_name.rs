@@ -38,11 +38,12 @@ fn check(doc: &Document<'_>, findings: &mut Vec<Finding>) {
     };
     for span in own_names(doc) {
         let edit = written_name(doc, span);
-        let remedy = match &edit {
-            Some(_) => format!("Write {}", code(&doc.invocation())),
-            None => "Name the folder, with `${CLAUDE_SKILL_DIR}` in a skill".to_owned(),
+        let remedy = if is_for_folder(doc, span) {
+            "Name the folder, with `${CLAUDE_SKILL_DIR}` in a skill".to_owned()
+        } else {
+            format!("Write {}", code(&doc.invocation()))
         };
-        let message = format!("In {} `$0` {effect} of this file. {remedy}.", doc.facts().title);
+        let message = format!("In {} `$0` {effect} of this file. {remedy}.", doc.facts().product);
         findings.push(
             Finding::new(span, message).fix(edit.map(|it| Fix::unsafe_("Write the name", [it]))),
         );
@@ -57,13 +58,17 @@ pub(super) fn written_names(doc: &Document<'_>) -> impl Iterator<Item = Edit> {
     own_names(doc).filter_map(|span| written_name(doc, span))
 }
 
+fn is_for_folder(doc: &Document<'_>, span: Span) -> bool {
+    ends_with_word(Around::new(doc.text, span).before, "dirname")
+}
+
 fn written_name(doc: &Document<'_>, span: Span) -> Option<Edit> {
     let before = Around::new(doc.text, span).before;
     let name = doc.invocation();
     let name = if before.ends_with('/') { &name[1..] } else { &name };
     // The name may land in a shell command.
     let is_plain = name.chars().all(|c| c.is_alphanumeric() || "/-_:.".contains(c));
-    (is_plain && !ends_with_word(before, "dirname")).then(|| Edit::replace(span, name))
+    (is_plain && !is_for_folder(doc, span)).then(|| Edit::replace(span, name))
 }
 
 #[cfg(test)]

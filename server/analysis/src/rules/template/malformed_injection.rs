@@ -54,7 +54,7 @@ fn check(doc: &Document<'_>, findings: &mut Vec<Finding>) {
         let NearMiss { span, cause, remedy, edit } = miss;
         let message = format!(
             "{} will not run this command, because {cause}; the model gets its text. {remedy}.",
-            doc.facts().title,
+            doc.facts().product,
         );
         let fix = edit.map(|edit| Fix::unsafe_("Make it an injection", [edit]));
         findings.push(Finding::new(span, message).fix(fix));

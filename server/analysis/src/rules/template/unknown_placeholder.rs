@@ -135,7 +135,8 @@ fn finding(doc: &Document<'_>, group: &[DollarWord], meant: Meant) -> Finding {
     };
     let tail = if word.spelling == Spelling::Expanded { "…}" } else { "" };
     let written = code(&format!("{}{tail}", word.span.text(doc.text)));
-    let message = format!("{} does not replace {written}, {effect}. {remedy}.", doc.facts().title);
+    let message =
+        format!("{} does not replace {written}, {effect}. {remedy}.", doc.facts().product);
     let fix = match (replacement, &meant) {
         (Some(text), _) if word.spelling != Spelling::Expanded => {
             let edits = group.iter().map(|word| Edit::replace(word.span, &text));
