@@ -1,9 +1,10 @@
 //! Splitting off the frontmatter, parsing it, and the reasons for which a skill is left out.
 
-use skill_lsp_syntax::yaml::{Dialect, Error, Fields, Node, Value};
+use skill_lsp_syntax::yaml::{Dialect, Error, Fields, Value};
 use skill_lsp_syntax::{Edit, Span};
 
 use super::shape::{self, Keys, Shape};
+use super::tabs;
 use crate::Document;
 use crate::harness::{Header, Status};
 
@@ -33,7 +34,7 @@ fn split(text: &str) -> Option<(Span, usize)> {
 
 /// A wrong type sets off the repair too. One that remains is left for [`rejection`] to find.
 fn parse(text: &str, yaml: Span) -> (Status, Fields) {
-    let (cause, mistyped) = match Dialect::Classic.parse(text, yaml).and_then(into_map) {
+    let (cause, mistyped) = match fields(text, yaml, &[]) {
         Ok(fields) => match shape::mismatch(&fields, KEYS) {
             Some(wrong) => (Error { span: wrong.span, message: wrong.message() }, Some(fields)),
             None => return (Status::Parsed, fields),
@@ -44,7 +45,7 @@ fn parse(text: &str, yaml: Span) -> (Status, Fields) {
     let quote =
         |&value: &Span| Edit::replace(value, format!("'{}'", value.text(text).replace('\'', "''")));
     let edits: Vec<_> = quoted.iter().map(quote).collect();
-    let repaired = Dialect::Classic.parse_edited(text, yaml, &edits).and_then(into_map);
+    let repaired = fields(text, yaml, &edits);
     match (repaired, mistyped) {
         (Ok(fields), _) if shape::mismatch(&fields, KEYS).is_none() => {
             (Status::Repaired { cause, quoted }, fields)
@@ -54,7 +55,9 @@ fn parse(text: &str, yaml: Span) -> (Status, Fields) {
     }
 }
 
-pub(super) fn into_map(root: Node) -> Result<Fields, Error> {
+/// The mapping that `text[yaml]` is after `edits`.
+pub(super) fn fields(text: &str, yaml: Span, edits: &[Edit]) -> Result<Fields, Error> {
+    let root = tabs::refuse(text, yaml, Dialect::Classic.parse_edited(text, yaml, edits)?)?;
     match root.value {
         Value::Map(_) | Value::Null => Ok(root.into_fields()),
         _ => Err(Error { span: root.span, message: "expected `key: value` lines".to_owned() }),

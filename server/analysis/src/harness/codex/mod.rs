@@ -10,6 +10,7 @@ pub(crate) mod policy;
 mod renaming;
 mod render;
 pub(crate) mod shape;
+mod tabs;
 mod unguard;
 
 use skill_lsp_syntax::template::Template;

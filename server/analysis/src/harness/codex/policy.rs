@@ -6,7 +6,7 @@ use skill_lsp_syntax::outline::{after_bom, line_ending};
 use skill_lsp_syntax::yaml::{Dialect, Error, Field, Fields, Node, Value};
 use skill_lsp_syntax::{Edit, Span, line_around};
 
-use super::frontmatter::into_map;
+use super::frontmatter;
 use super::shape::{self, Keys, Mismatch, Shape};
 use crate::{FileChange, Fix, Workspace};
 
@@ -61,8 +61,8 @@ pub(crate) enum Mistake {
 }
 
 pub(crate) fn parse(text: &str) -> Result<Fields, Mistake> {
-    let root = Dialect::Classic.parse(text, Span::new(after_bom(text), text.len()));
-    let fields = root.and_then(into_map).map_err(Mistake::Syntax)?;
+    let yaml = Span::new(after_bom(text), text.len());
+    let fields = frontmatter::fields(text, yaml, &[]).map_err(Mistake::Syntax)?;
     shape::mismatch(&fields, KEYS).map_or(Ok(fields), |wrong| Err(Mistake::Mistyped(wrong)))
 }
 

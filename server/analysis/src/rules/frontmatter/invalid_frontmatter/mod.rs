@@ -99,7 +99,8 @@ fn rejection(doc: &Document<'_>) -> Option<Finding> {
     }
     let key = reason.split('`').nth(1).unwrap_or_default();
     let field = doc.fields().get(key);
-    let span = field.map_or_else(|| line_around(doc.text, 0), whole);
+    let at = if let Status::Rejected(error) = &doc.header().status { error.span.start } else { 0 };
+    let span = field.map_or_else(|| line_around(doc.text, at), whole);
     let message = format!("{}: {}.", not_loaded(doc), reason.trim_end_matches('.'));
     let fix = match field {
         None if key == "description" => {

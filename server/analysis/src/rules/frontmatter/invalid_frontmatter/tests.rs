@@ -133,6 +133,7 @@ fn says_what_other_harnesses_do() {
     let valid = codex(&file("description: D"));
     check_both(&valid.replacen("---", "«\u{feff}---»", 1), "byte order mark", &valid);
     check(&RULE, &codex("«---»\nname: a\n---\n"), &["Codex does not load this skill: it has no"]);
+    check(&RULE, &codex(&file("description: 'D'\n«\t# note»")), &["error: a tab stands"]);
 
     let opencode = |yaml| format!("//- .opencode/commands/a.md\n{}", file(yaml));
     let (before, after) = (opencode("description: «'it's'»"), opencode("description: \"it's\""));
