@@ -9,7 +9,8 @@ terminal() {
 
 # open_terminal PROGRAM ARGUMENT...: starts it in the sample project.
 open_terminal() {
-  trap 'terminal kill-server; rm -rf "$sandbox"' EXIT
+  # The program may still write to its home as it ends, which must not fail the step.
+  trap 'set +e; terminal kill-server; rm -rf "$sandbox"' EXIT
   terminal new-session -d -x 160 -y 40 -c "$sandbox/my project" "$@"
 }
 

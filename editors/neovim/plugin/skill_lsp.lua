@@ -25,6 +25,17 @@ vim.api.nvim_create_autocmd('LspAttach', {
   end,
 })
 
+-- Every new skill needs a new folder.
+vim.api.nvim_create_autocmd('BufWritePre', {
+  group = group,
+  pattern = 'SKILL.md',
+  callback = function(event)
+    if require('skill_lsp.server').client(event.buf) then
+      vim.fn.mkdir(vim.fs.dirname(event.match), 'p')
+    end
+  end,
+})
+
 vim.api.nvim_create_autocmd('PackChanged', {
   group = group,
   callback = function(event)

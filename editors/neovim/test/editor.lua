@@ -6,6 +6,8 @@ local step, expect, press = user.step, user.expect, user.press
 
 local TRIAGE = '.claude/skills/triage/SKILL.md'
 vim.o.showmode = false
+-- `nvim -l` sets it, which turns some of Neovim's silent failures into errors.
+vim.o.verbose = 0
 local notified = user.notifications()
 
 ---@return string
@@ -73,7 +75,7 @@ step('without a server, the plugin says how to get one', function()
 end)
 
 step('the picker works before any skill is open', function()
-  vim.cmd.enew()
+  vim.cmd('silent %bwipeout')
   user.will_choose('/failures')
   vim.cmd('SkillLsp project')
   expect(user.text, 'Explain the test results')
@@ -160,6 +162,13 @@ step("the editor's settings reach the server", function()
   expect(user.diagnostics, 'claude-only-syntax')
 end)
 
+step('skill-lsp.toml counts as soon as it changes on disk', function()
+  vim.fn.writefile({ 'rules.claude-only-syntax = "off"' }, 'skill-lsp.toml')
+  expect(user.diagnostics, 'claude-only-syntax', 'absent')
+  vim.fn.delete('skill-lsp.toml')
+  expect(user.diagnostics, 'claude-only-syntax')
+end)
+
 step('skill-lsp.toml is checked, and counts before it is saved', function()
   user.open('skill-lsp.toml')
   press('irules.claude-only-syntax = "of"<Esc>')
@@ -199,6 +208,11 @@ step('a new skill, not yet saved, gets hints and a preview', function()
   expect(preview, '- greet: Greet someone')
 end)
 
+step('saving a new skill makes its folder', function()
+  vim.cmd('silent write')
+  assert(vim.uv.fs_stat('.claude/skills/greet/SKILL.md'))
+end)
+
 step('a server that is killed is reported, and `:edit` starts another', function()
   local pid = vim.iter(vim.api.nvim_get_proc_children(vim.fn.getpid())):find(function(child)
     return vim.api.nvim_get_proc(child).name == 'skill-lsp'
@@ -214,4 +228,4 @@ step('closing the preview leaves one window', function()
   assert(#vim.api.nvim_tabpage_list_wins(0) == 1)
 end)
 
-user.finish()
+vim.cmd('qall!')

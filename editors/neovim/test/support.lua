@@ -4,21 +4,16 @@ local M = {}
 --- Only a failing test waits this long, so it can allow for a loaded machine.
 local PATIENCE = tonumber(vim.env.PATIENCE) or 120000
 
-local failures = 0
-
+--- After a failure, the other steps would only time out.
 ---@param name string
 ---@param body fun()
 function M.step(name, body)
   local passed, failure = pcall(body)
   io.write(passed and 'ok      ' or 'FAILED  ', name, '\n')
   if not passed then
-    failures = failures + 1
     io.write(tostring(failure), '\n')
+    vim.cmd.cquit()
   end
-end
-
-function M.finish()
-  vim.cmd(failures == 0 and 'qall!' or 'cquit')
 end
 
 --- Waits until `observe` gives a text that has `wanted` in it, or with `absent`, one that has not.

@@ -2,6 +2,7 @@ import * as vscode from "vscode";
 import { Position } from "vscode-languageclient/node";
 import { PreviewPane } from "./preview/pane";
 import { Server } from "./server";
+import { offerKeys, offerSkeleton } from "./suggestions";
 import { ProjectTree } from "./tree";
 import { offerToSilenceValidator } from "./validator";
 
@@ -20,6 +21,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     vscode.commands.registerCommand("skill-lsp.restart", () => server.restart()),
     vscode.workspace.onDidChangeConfiguration((change) => server.settingsChanged(change)),
     vscode.window.onDidChangeActiveTextEditor(() => offerSkeleton(server)),
+    vscode.workspace.onDidChangeTextDocument((change) => offerKeys(server, change)),
   );
   await server.restart();
   void offerSkeleton(server);
@@ -41,18 +43,6 @@ async function showPreview(
   if (!document) return;
   const editor = vscode.window.visibleTextEditors.find((it) => it.document === document);
   pane.show(document, Position.is(at) ? at : editor?.selection.active);
-}
-
-/** VS Code suggests nothing in Markdown unasked, so nobody would find the skeleton. */
-async function offerSkeleton(server: Server): Promise<void> {
-  const editor = vscode.window.activeTextEditor;
-  const isStillEmpty = (): boolean =>
-    editor === vscode.window.activeTextEditor && editor?.document.getText() === "";
-  if (!editor || !isStillEmpty()) return;
-  const preview = await server.preview({ textDocument: { uri: editor.document.uri.toString() } });
-  if (preview && isStillEmpty()) {
-    await vscode.commands.executeCommand("editor.action.triggerSuggest");
-  }
 }
 
 async function askArguments(server: Server): Promise<void> {

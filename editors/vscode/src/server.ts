@@ -1,7 +1,7 @@
 import { execFile } from "node:child_process";
 import { promisify } from "node:util";
 import * as vscode from "vscode";
-import type { Position } from "vscode-languageclient/node";
+import type { CompletionItem, Position } from "vscode-languageclient/node";
 import { Client } from "./client";
 import type { Preview, Project } from "./protocol";
 
@@ -63,6 +63,11 @@ export class Server {
   /** Runs only `commands`, which the user has been shown. */
   runShell(params: PreviewParams, commands: string[]): Promise<Preview | null> {
     return this.request("skill-lsp/runShell", { ...params, commands });
+  }
+
+  async completions(uri: vscode.Uri, { line, character }: Position): Promise<CompletionItem[]> {
+    const params = { textDocument: { uri: uri.toString() }, position: { line, character } };
+    return (await this.request<CompletionItem[]>("textDocument/completion", params)) ?? [];
   }
 
   async projects(): Promise<Project[]> {

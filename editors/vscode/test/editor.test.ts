@@ -73,7 +73,10 @@ step("the tree marks what is shadowed, and opens a skill", async () => {
 
 step("VS Code's own validator can be silenced", async () => {
   const offer = code.notification("Treat SKILL.md as Markdown");
+  // A toast goes away by itself, and a slow machine would miss it.
+  await code.command("Notifications: Show Notifications");
   await offer.getByRole("button", { name: "Treat as Markdown" }).click();
+  await code.command("Notifications: Clear All Notifications");
   await code.page.locator(".statusbar", { hasText: "Markdown" }).waitFor();
   await eventually(async () => {
     assert.equal(await code.squiggles.count(), 1);
@@ -161,8 +164,14 @@ step("a change of settings reaches the server", async () => {
   await code.squiggles.first().waitFor();
 });
 
-step("skill-lsp.toml is checked, and counts before it is saved", async () => {
+step("skill-lsp.toml counts as soon as it changes on disk", async () => {
+  write(join(project, "skill-lsp.toml"), "rules.claude-only-syntax = 'off'");
+  await code.squiggles.first().waitFor({ state: "detached" });
   write(join(project, "skill-lsp.toml"), "");
+  await code.squiggles.first().waitFor();
+});
+
+step("skill-lsp.toml is checked, and counts before it is saved", async () => {
   await code.open("skill-lsp.toml");
   await code.type("rules.claude-only-syntax = 'of");
   await code.squiggles.first().waitFor();
@@ -223,6 +232,7 @@ step("a new skill is written from an empty file", async () => {
   await code.type(" to the team.");
   await code.goTo(3, 34);
   await code.type("\neff");
+  await code.page.locator(".suggest-widget.visible", { hasText: "effort" }).waitFor();
   await code.complete("effort");
   await code.page.locator(".suggest-widget.visible", { hasText: "high" }).waitFor();
   await code.screenshot("completion");

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { type ChildProcess, execFileSync, spawn } from "node:child_process";
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { dirname, join, parse } from "node:path";
 import { createInterface } from "node:readline";
 import { setTimeout as sleep } from "node:timers/promises";
 import {
@@ -46,15 +46,15 @@ export function read(path: string): string {
   return readFileSync(path, "utf8");
 }
 
-/** Repeats `attempt` until it no longer throws. */
-export async function eventually(attempt: () => unknown): Promise<void> {
-  const deadline = Date.now() + PATIENCE;
+/** Repeats `attempt` until it no longer throws. Each may wait longer, in case the machine is slow. */
+export async function eventually(attempt: (timeout: number) => unknown): Promise<void> {
+  const start = Date.now();
   for (;;) {
     try {
-      await attempt();
+      await attempt(5000 + (Date.now() - start) / 2);
       return;
     } catch (error) {
-      if (Date.now() > deadline) throw error;
+      if (Date.now() > start + PATIENCE) throw error;
       await sleep(200);
     }
   }
@@ -145,7 +145,7 @@ export class Workbench {
   }
 
   notification(text: string): Locator {
-    return this.page.locator(".notification-toast", { hasText: text });
+    return this.page.locator(".notification-list-item:visible", { hasText: text });
   }
 
   async press(...keys: string[]): Promise<void> {
@@ -158,20 +158,20 @@ export class Workbench {
 
   /** Repeats a gesture until `result` appears: VS Code drops one that comes too early. */
   async until(result: Locator, gesture: () => Promise<void>): Promise<void> {
-    await eventually(async () => {
+    await eventually(async (timeout) => {
       await gesture();
-      await result.first().waitFor({ timeout: 5000 });
+      await result.first().waitFor({ timeout });
     });
   }
 
-  private async pick(query: string, row: string): Promise<void> {
+  private async pick(query: string, row: string | RegExp): Promise<void> {
     const widget = this.page.locator(".quick-input-widget");
-    await eventually(async () => {
+    await eventually(async (timeout) => {
       // Keys that are pressed inside a webview reach the workbench late, or not at all.
       await this.page.locator(".statusbar").focus();
       await this.press("Control+P");
-      await widget.locator("input").fill(query, { timeout: 5000 });
-      await widget.locator(".monaco-list-row", { hasText: row }).first().click({ timeout: 5000 });
+      await widget.locator("input").fill(query, { timeout });
+      await widget.locator(".monaco-list-row", { hasText: row }).first().click({ timeout });
     });
   }
 
@@ -182,7 +182,9 @@ export class Workbench {
   /** Opens a file of the project in the first editor group. */
   async open(path: string): Promise<void> {
     await this.command("View: Focus First Editor Group");
-    await this.pick(join(project, path), path.slice(path.lastIndexOf("/") + 1));
+    // With its folder, since the list shows recent files of the same name until the search ends.
+    const { base, dir } = parse(path);
+    await this.pick(join(project, path), new RegExp(`${base}.*${dir}`));
     await this.page.locator(`.monaco-editor.focused[data-uri$="${path}"]`).waitFor();
   }
 
