@@ -82,6 +82,11 @@ pub fn nth_argument(position: usize) -> String {
 
 /// The candidate that `word` is most likely a slip for, ignoring case and separators.
 pub fn near_miss<'c>(word: &str, candidates: impl IntoIterator<Item = &'c str>) -> Option<&'c str> {
+    // The distance takes quadratic time.
+    const LONGEST: usize = 128;
+    if word.len() > LONGEST {
+        return None;
+    }
     let fold = |text: &str| {
         text.chars()
             .filter(|c| !"-_ ".contains(*c))
@@ -94,8 +99,9 @@ pub fn near_miss<'c>(word: &str, candidates: impl IntoIterator<Item = &'c str>) 
         5..=9 => 1,
         _ => 2,
     };
-    let folded = candidates.into_iter().map(|candidate| (fold(candidate), candidate));
-    folded
+    let candidates = candidates.into_iter().filter(|candidate| candidate.len() <= LONGEST);
+    candidates
+        .map(|candidate| (fold(candidate), candidate))
         .filter(|(folded, _)| folded.len().abs_diff(word.len()) <= slips)
         .map(|(folded, candidate)| (strsim::osa_distance(&word, &folded), candidate))
         .filter(|&(distance, _)| distance <= slips)

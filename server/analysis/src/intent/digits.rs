@@ -306,7 +306,8 @@ fn is_price(Around { before, after }: Around<'_>) -> bool {
 
 /// Whether `earlier`, the part of some code before a `$1`, gives the shell parameters of its own.
 pub(crate) fn has_own_parameters(code: &str, earlier: &str) -> bool {
-    let last = |text: &str| memmem::rfind(earlier.as_bytes(), text.as_bytes());
+    // Only the search forward is vectorised.
+    let last = |text: &str| earlier.contains(text).then(|| earlier.rfind(text)).flatten();
     let is_script = code[..code.floor_char_boundary(200)].contains("#!/");
     let function = last("() {").or_else(|| last("(){")).or_else(|| last("function "));
     let line = earlier.rsplit('\n').next().unwrap_or("");

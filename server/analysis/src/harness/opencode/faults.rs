@@ -153,8 +153,10 @@ pub(super) fn wrong_type(
     effect: Effect,
 ) -> Option<Fault> {
     let (actual, found) = match &field.value.value {
-        Value::String(_) if is_date(field.value.span.text(text)) => (None, "a date"),
-        Value::String(_) => (Some(Type::Text), "text"),
+        Value::String(_) => match super::js_yaml::older_type(field.value.span.text(text)) {
+            Some(found) => (None, found),
+            None => (Some(Type::Text), "text"),
+        },
         Value::Bool(_) => (Some(Type::Boolean), "a boolean"),
         Value::Map(_) => (Some(Type::Object), "a map"),
         Value::Null => (None, "empty"),
@@ -167,12 +169,6 @@ pub(super) fn wrong_type(
         problem: Problem::WrongType { key: field.key.clone(), found, expected },
         effect,
     })
-}
-
-/// js-yaml reads an unquoted `2026-01-05` as a date.
-fn is_date(written: &str) -> bool {
-    let shape = written.bytes().map(|byte| if byte.is_ascii_digit() { b'0' } else { byte });
-    shape.eq(*b"0000-00-00")
 }
 
 fn in_model(generation: &OpenCode, section: Section, field: &Field) -> Option<Fault> {

@@ -1,9 +1,10 @@
 //! Frontmatter as gray-matter and js-yaml read it, with OpenCode's one repair.
 
-use skill_lsp_syntax::yaml::{Dialect, Error, Fields};
+use skill_lsp_syntax::yaml::{Error, Fields};
 use skill_lsp_syntax::{Edit, Span, js, outline};
 
 use super::OpenCode;
+use super::js_yaml::parse;
 use crate::Document;
 use crate::harness::{Header, Status};
 
@@ -70,27 +71,6 @@ fn split(text: &str, start: usize) -> Option<(Span, usize)> {
     let body = body.strip_prefix('\r').unwrap_or(body);
     let body = body.strip_prefix('\n').unwrap_or(body);
     Some((Span::new(opener_end, after_opener + closer + 1), text.len() - body.len()))
-}
-
-fn parse(text: &str, yaml: Span, edits: &[Edit]) -> Result<Fields, Error> {
-    let parsed = Dialect::Classic.parse_edited(text, yaml, edits).or_else(|error| {
-        // js-yaml skips the tabs that indent a line, where the specification forbids them.
-        let tabs = yaml.text(text).lines().filter(|line| line.starts_with('\t')).map(|line| {
-            Edit::delete(Span::of_slice(&line[..line.len() - line.trim_start().len()], text))
-        });
-        let all: Vec<_> = edits.iter().cloned().chain(tabs).collect();
-        if all.len() == edits.len() {
-            return Err(error);
-        }
-        Dialect::Classic.parse_edited(text, yaml, &all).or(Err(error))
-    });
-    let fields = parsed?.into_fields();
-    match fields.repeated() {
-        Some(field) => {
-            Err(Error { span: field.key_span, message: "duplicated mapping key".into() })
-        }
-        None => Ok(fields),
-    }
 }
 
 /// The values that the repair makes literal. A key with a hyphen is never repaired.

@@ -9,6 +9,7 @@ pub(crate) mod faults;
 mod fields;
 mod frontmatter;
 mod generation;
+mod js_yaml;
 mod listing;
 mod renaming;
 mod render;

@@ -48,7 +48,13 @@ fn check(doc: &Document<'_>, findings: &mut Vec<Finding>) {
     }
     let body = doc.body();
     let bangs = memchr::memchr_iter(b'!', body.text(doc.text).as_bytes()).map(|at| body.start + at);
-    let misspelt = bangs.filter_map(|bang| inline(doc, bang).or_else(|| fence(doc, bang)));
+    let mut reported_to = 0;
+    let misspelt = bangs.filter_map(|bang| {
+        (bang >= reported_to).then_some(())?;
+        let miss = inline(doc, bang).or_else(|| fence(doc, bang))?;
+        reported_to = miss.span.end;
+        Some(miss)
+    });
     let skipped = doc.template().injections.iter().filter_map(|it| skipped(doc, it));
     for miss in misspelt.chain(skipped).filter(|_| !teaches_syntax(doc)) {
         let NearMiss { span, cause, remedy, edit } = miss;
@@ -102,7 +108,7 @@ fn inline(doc: &Document<'_>, bang: usize) -> Option<NearMiss> {
     // A continued line, or one cut at the reach of `line_around`, is not the whole command.
     let is_whole = !command.ends_with('\\')
         && (text[..end].ends_with('`')
-            || text[end..].chars().next().is_none_or(char::is_whitespace));
+            || text[end..].chars().find(|c| !" \t".contains(*c)).is_none_or(char::is_whitespace));
     let edit = (is_whole && !command.contains('`'))
         .then(|| Edit::replace(span, format!("!`{}`", command.trim())));
     Some(NearMiss { span, cause, remedy: INLINE, edit })
@@ -149,7 +155,7 @@ fn skipped(doc: &Document<'_>, injection: &Injection) -> Option<NearMiss> {
 #[cfg(test)]
 mod tests {
     use super::RULE;
-    use crate::fixture::{check, check_fix, check_quiet};
+    use crate::fixture::{Fixture, check, check_fix, check_quiet};
 
     #[test]
     fn each_inline_slip_is_named_and_mended() {
@@ -163,6 +169,17 @@ mod tests {
             check_fix(&RULE, &format!("State: {slip}\r\nGo."), "State: !`git status`\r\nGo.");
         }
         check(&RULE, "«!ourtool status»", &["warning: no backticks"]);
+    }
+
+    #[test]
+    fn a_command_holds_no_other() {
+        check(&RULE, "«!git log: !git status»", &["no backticks"]);
+    }
+
+    #[test]
+    fn no_fix_cuts_a_long_command() {
+        let fixture = Fixture::new(&format!("!git add {}", "a ".repeat(2000)));
+        assert!(fixture.findings(&RULE)[0].1.fixes.is_empty());
     }
 
     #[test]
