@@ -26,7 +26,7 @@ impl Hint {
         while !rest.is_empty() && positions.len() < MOST_HINTED {
             let length = bracketed(rest).or(is_one_word.then_some(rest.len()));
             let Some(length) = length else { break };
-            positions.push(rest[..length].trim_matches(['[', ']', '<', '>', '"']).to_owned());
+            positions.push(without_brackets(&rest[..length]).to_owned());
             rest = rest[length..].trim_start_matches([' ', '.', '…']);
         }
         Self { is_present: !text.trim().is_empty(), positions }
@@ -45,6 +45,14 @@ impl Hint {
         // YAML would read these as something other than text, and the later names would move up.
         (is_plain && !has_word(&name, "true false null")).then_some(name)
     }
+}
+
+/// Only pairs go, so that `[--from <date>]` keeps its last `>`.
+fn without_brackets(mut text: &str) -> &str {
+    while bracketed(text) == Some(text.len()) {
+        text = &text[1..text.len() - 1];
+    }
+    text.trim_matches('"')
 }
 
 /// The length of the `[…]` or `<…>` at the start of `text`.

@@ -21,8 +21,9 @@ const COMMANDS: &str = "git push,gh pr create,gh pr merge,gh pr comment,gh pr re
     vercel --prod,vercel deploy,vercel env add,aws s3 sync,aws s3 rm,deploy.sh,release.sh";
 const NEGATIONS: &str = "never not don avoid without forbidden instead cannot ask tell remind \
     suggest recommend offer manually";
+const CONDITIONS: &str = "if only optional optionally offer whether decide";
 const ASIDES: &str = "example examples reference troubleshooting pattern patterns tips mistakes \
-                      never don anti next usage related optimizations";
+                      never don anti next usage related optimizations cheatsheet quick";
 const PROCEDURES: &str = "steps step workflow process procedure instructions execution task tasks";
 const MOST_LOOKED_AT: usize = 64;
 
@@ -34,6 +35,8 @@ pub(crate) struct Action {
     pub is_command: bool,
     /// Whether a sentence or heading orders it outright, or an injection runs it.
     pub is_ordered: bool,
+    /// Whether it waits for a flag, a wish or a circumstance.
+    pub is_optional: bool,
 }
 
 fn commands(text: &str) -> impl Iterator<Item = Span> {
@@ -88,6 +91,7 @@ fn steps_in_words(doc: &Document<'_>) -> impl Iterator<Item = Action> {
             step: number.parse().ok(),
             is_command: false,
             is_ordered: false,
+            is_optional: has_word(item, CONDITIONS),
         })
     })
 }
@@ -103,12 +107,14 @@ fn action(doc: &Document<'_>, span: Span) -> Option<Action> {
     let Around { before, after } = Around::new(text, span);
     let only_reads = after.contains("--dry-run")
         || after.contains("--help")
-        || (span.text(text) == "gh api" && !has_word(after, "post patch put delete"));
+        || (span.text(text) == "gh api"
+            && (!has_word(after, "post patch put delete") || after.contains(" /markdown")));
     if only_reads || markdown.is_in_comment(span.start) {
         return None;
     }
     if doc.template().live_injections().any(|it| it.command.covers(span)) {
-        return Some(Action { span, step: None, is_command: true, is_ordered: true });
+        let (is_command, is_ordered, is_optional) = (true, true, false);
+        return Some(Action { span, step: None, is_command, is_ordered, is_optional });
     }
     let (sentence, heading) = (introduction(doc, span, before)?, heading(doc, span.start));
     let clause = sentence.rsplit(". ").next().unwrap_or("");
@@ -126,25 +132,38 @@ fn action(doc: &Document<'_>, span: Span) -> Option<Action> {
         || has_word(clause, "run execute use using with then");
     let is_ordered = has_word(clause, "run execute") && !has_word(clause, "if when can may you")
         || is_block && purpose::action(heading, is_title_start).is_some();
-    is_instruction.then_some(Action { span, step, is_command: true, is_ordered })
+    let is_optional = has_word(clause, CONDITIONS) || has_word(heading, CONDITIONS);
+    is_instruction.then_some(Action { span, step, is_command: true, is_ordered, is_optional })
 }
 
 /// The prose that leads to a command. `None` where it is quoted, printed or another program's.
 fn introduction<'a>(doc: &Document<'a>, command: Span, before: &'a str) -> Option<&'a str> {
     let Some(code) = doc.markdown().code_at(command.start) else {
         // Outside code, "pnpm publish" may be a subject and its verb.
-        let is_order =
-            ends_with_word(before, "run then and") || !before.contains(char::is_alphabetic);
+        let is_order = ends_with_word(before, "run then") || !before.contains(char::is_alphabetic);
         return is_order.then_some(before);
     };
     match code.kind {
-        CodeKind::Inline => (!before.trim_start().starts_with(['|', '>'])).then_some(before),
+        CodeKind::Inline => {
+            let is_quoted = before.trim_start().starts_with(['|', '>']);
+            (!is_quoted && hands_over(Around::new(doc.text, code.span))).then_some(before)
+        }
         CodeKind::Fenced(language) if !language.is_empty() && !is_shell(language) => None,
         _ if before.contains(['#', '"', ':', '`']) || starts_with_word(before, "echo run") => None,
         _ => {
             last_of(doc.text, doc.body().start, code.span.start, 300).trim_end().rsplit('\n').next()
         }
     }
+}
+
+/// Whether a sentence gives its code span as the thing to do, and does not just speak of it.
+fn hands_over(span: Around<'_>) -> bool {
+    let lead = span.before.trim_end_matches(['`', ' ']);
+    let is_gloss = lead.ends_with('(') && span.after.trim_start_matches('`').starts_with(')');
+    span.follows_label()
+        || is_gloss
+        || lead.ends_with(['-', '—', '–', '→'])
+        || ends_with_word(lead, "run runs execute call use using with via then and")
 }
 
 /// As in `### Option 2: ` or `## Commit and `.

@@ -90,7 +90,10 @@ fn settle(doc: &Document<'_>, digits: &mut [Digit]) {
     }
     let hinted = doc.hint().positions.len().max(doc.argument_names().len());
     // Nobody starts at the fifth argument.
-    let is_stray = |number: usize| number > hinted.max(2) && !is_argument[number - 1];
+    let is_stray = |number: usize| {
+        number > 2
+            && !is_argument[if number > hinted { number - 1 } else { 0 }..number].contains(&true)
+    };
     let has_arguments = (0..10).any(|number| is_argument[number] && !is_stray(number));
     for digit in digits {
         digit.meaning = match digit.meaning {
@@ -173,6 +176,7 @@ impl<'d, 'a> File<'d, 'a> {
                 }
             }
             Some(_) => Meaning::OtherCode,
+            None if number == 0 && code.is_none() && self.may_mean_free(around) => Meaning::Unsure,
             None => self.in_prose(around, code.is_some()),
         }
     }
@@ -201,6 +205,13 @@ impl<'d, 'a> File<'d, 'a> {
         } else {
             Meaning::Argument
         }
+    }
+
+    /// Whether a `$0` may say that something costs nothing.
+    fn may_mean_free(&self, around: Around<'_>) -> bool {
+        let starts_with_option = self.doc.position_name(0).is_some_and(|it| it.starts_with('-'));
+        !around.follows_label()
+            && (self.has_amounts || starts_with_option || has_word(around.after, PRICE_LEADS))
     }
 
     fn is_own_name(&self, around: Around<'_>) -> bool {
@@ -354,6 +365,15 @@ mod tests {
         check(HINT, "Tip them $5.", &[Unsure]);
         check(SKILL, "| Small | $1 |", &[Unsure]);
         check(SKILL, "Stop at $1.\n\nThe most is $40.", &[Unsure]);
+    }
+
+    #[test]
+    fn a_zero_among_amounts_or_options_may_be_one() {
+        check(HINT, "The local model is $0.\n\nThe hosted one is $0.25.", &[Unsure]);
+        check(HINT, "File: $0\n\nThe limit is $0.25.", &[Argument]);
+        let options = "---\nargument-hint: '[--a] [--b] [--c] [--d] [--e] [--f]'\n---\n";
+        check(options, "An offline, $0 check.", &[Unsure]);
+        check(options, "Add a $5 entry.", &[Unsure]);
     }
 
     #[test]

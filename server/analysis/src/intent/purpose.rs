@@ -32,13 +32,19 @@ const TOPICS: &str = "notes note checklist plan planning planner strategy status
     docs documentation template templates summary report monitor monitoring verify debug \
     troubleshoot pipeline pipelines script scripts description draft prep prepare changelog \
     announcement management manager engineer workflows body title text gate preflight \
-    ready preparation setup configure back branch";
+    ready preparation setup configure back branch structure build";
 const TEACHING: &str = "guide guidance guideline guidelines pattern patterns practices \
     convention conventions reference cheatsheet expert expertise knowledge principles standards \
     tutorial teach teaches explain explains learn advice advises tips master basics fundamentals \
     specialist techniques recipes traps pitfalls gotchas readme";
 const LOOKING: &str = "diagnose diagnoses diagnosis debug debugging troubleshoot display show \
-                       recover design designs investigate error errors";
+                       recover design designs investigate error errors validate find search \
+                       evaluate";
+/// What follows "release" or "rollback" where it is a verb.
+const AFTER_VERB: &str = "a an the this it new to and or version current";
+/// How a description asks the model, or another skill, to start it.
+const INVITATIONS: [&str; 6] =
+    ["proactively", "must be used", "invoke this skill", "called by", "invoked by", "dispatche"];
 
 pub(crate) struct Purpose<'d> {
     /// The word in the name that acts.
@@ -51,12 +57,14 @@ pub(crate) struct Purpose<'d> {
     pub leads: bool,
     /// Whether they say what it does, and not when to use it.
     pub is_summary: bool,
-    /// Whether it is for finding something out, so that a command in it may be advice.
+    /// Whether it is for finding something out or covers a whole tool, so that a command in it may be advice.
     pub only_looks: bool,
     /// Whether it works on issues or pull requests.
     pub is_about_tracker: bool,
     /// Whether it offers knowledge and not a procedure.
     pub teaches: bool,
+    /// Whether it is written to be started by the model.
+    pub invites_model: bool,
 }
 
 impl<'d> Purpose<'d> {
@@ -68,11 +76,13 @@ impl<'d> Purpose<'d> {
         let named = action(name, |_| true).map(|span| span.text(name));
         let named = named.filter(|_| !has_word(name, TOPICS));
         let described = action(description, starts_clause);
+        let lower_case = description.to_ascii_lowercase();
         let is_filler = |word| is_listed(word, "to prod production staging app git gh it now");
         Self {
             named,
             is_named_plainly: named.is_some_and(|verb| {
                 !has_word(sentence, TOPICS)
+                    && !has_word(sentence, "diagnosing debugging troubleshooting")
                     && words(name).all(|word| is_filler(word) || words(verb).any(|it| it == word))
             }),
             described: described.map(|span| span.text(description)),
@@ -82,6 +92,7 @@ impl<'d> Purpose<'d> {
                     || span.end <= sentence.len() && !has_word(sentence, "when")
             }),
             only_looks: has_word(name, LOOKING)
+                || has_word(name, "automation integration cli")
                 || starts_with_word(sentence, LOOKING)
                 || starts_with_word(sentence, "git"),
             is_about_tracker: [name, sentence]
@@ -92,6 +103,7 @@ impl<'d> Purpose<'d> {
                 || words(sentence).take(8).any(|word| is_listed(word, TEACHING))
                 || sentence.find("ow to ").is_some_and(|at| at < 40)
                 || sentence.contains("ead-only"),
+            invites_model: INVITATIONS.iter().any(|it| lower_case.contains(it)),
         }
     }
 }
@@ -120,8 +132,9 @@ pub(super) fn action(text: &str, may_follow: impl Fn(&str) -> bool) -> Option<Sp
             word
         } else {
             let (_, objects) = WITH_OBJECT.iter().find(|(verbs, _)| is_listed(word, verbs))?;
-            let clause = rest.split([',', ';', '(']).next().unwrap_or("");
-            let mut near = words(clause).take(5).take_while(|it| !is_listed(it, "for from of and"));
+            let clause = rest.split([',', ';', '(', '—']).next().unwrap_or("");
+            let mut near =
+                words(clause).take(5).take_while(|it| !is_listed(it, "for from of and between"));
             // A repository that is not GitHub's is local.
             near.find(|it| {
                 is_listed(it, objects) && (*it != "repository" || clause.contains("GitHub"))
@@ -130,7 +143,12 @@ pub(super) fn action(text: &str, may_follow: impl Fn(&str) -> bool) -> Option<Sp
         let end = Span::of_slice(last, text).end;
         let mut next = words(&text[end..]).filter(|it| !is_listed(it, "request"));
         let is_compound = text[end..].starts_with('-') && text.contains(' ');
-        let is_topic = is_compound || next.next().is_some_and(|it| is_listed(it, TOPICS));
+        let is_noun = is_listed(word, "release releases rollback")
+            && rest.strip_prefix(' ').is_some_and(|rest| {
+                rest.starts_with(char::is_alphabetic) && !starts_with_word(rest, AFTER_VERB)
+            });
+        let is_topic =
+            is_compound || is_noun || next.next().is_some_and(|it| is_listed(it, TOPICS));
         let end = end + if text[end..].starts_with(" request") { " request".len() } else { 0 };
         (!is_topic && may_follow(&text[..verb.start])).then_some(Span::new(verb.start, end))
     })

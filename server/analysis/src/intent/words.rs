@@ -32,6 +32,11 @@ pub(crate) fn ends_with_word(text: &str, table: &str) -> bool {
     words(text).next_back().is_some_and(|word| is_listed(word, table))
 }
 
+/// A declared argument's name without what authors put around it, as in `$file` or `<file>,`.
+pub(crate) fn bare_name(declared: &str) -> &str {
+    declared.trim_matches(['$', ',', '<', '>'])
+}
+
 /// At most `reach` bytes of `text[from..to]`, from its end.
 pub(crate) fn last_of(text: &str, from: usize, to: usize, reach: usize) -> &str {
     &text[text.ceil_char_boundary(from.max(to.saturating_sub(reach)).min(to))..to]

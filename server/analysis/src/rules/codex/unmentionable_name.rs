@@ -37,7 +37,8 @@ rule! {
     ///
     /// ## Exceptions
     /// The model can still choose the skill by itself, and a link to the file,
-    /// `[$name](/path/to/SKILL.md)`, still selects it.
+    /// `[$name](/path/to/SKILL.md)`, still selects it. A name with a space is a title that nobody
+    /// expects to type, so it is `info`.
     "unmentionable-name", Warning, Role::Skill
 }
 
@@ -62,7 +63,9 @@ fn check(doc: &Document<'_>, findings: &mut Vec<Finding>) {
         let edit = doc.outline().set(doc.text, "name", &scalar(&name));
         Fix::unsafe_(format!("Name it `{name}`"), [edit]).by_choice()
     });
-    findings.push(Finding::new(doc.title_span(), message).loud_if(is_meant).fix(fix));
+    findings.push(
+        Finding::new(doc.title_span(), message).loud_if(is_meant && !name.contains(' ')).fix(fix),
+    );
 }
 
 #[cfg(test)]
@@ -77,6 +80,7 @@ mod tests {
     #[test]
     fn reports_what_a_mention_cannot_spell() {
         check(&RULE, &skill(".agents/skills/a", "«v1.2»"), &["warning: ends at `.`"]);
+        check(&RULE, &skill(".agents/skills/a", "«My Notes»"), &["info: ends at a space"]);
         check(&RULE, &skill(".codex/skills/a", "«Shell»"), &["environment variable"]);
         check(
             &RULE,

@@ -3,6 +3,7 @@ use skill_lsp_syntax::yaml::{Field, Node, Value};
 
 use super::{GUARD, replacement, sound_field, whole};
 use crate::harness::Values;
+use crate::intent::words::bare_name;
 use crate::rules::rule;
 use crate::wording::{code, list, near_miss};
 use crate::{Document, Finding};
@@ -122,7 +123,7 @@ fn choice(doc: &Document<'_>, field: &Field, choices: &[&'static str]) -> Option
 fn arguments(doc: &Document<'_>, field: &Field) -> Option<Finding> {
     let (cause, names): (_, Vec<&str>) = match &field.value.value {
         Value::String(text) if text.contains(',') => {
-            let names = text.split([',', ' ']).filter(|name| !name.is_empty());
+            let names = text.split([',', ' ']).map(bare_name).filter(|name| !name.is_empty());
             ("splits `arguments` at spaces, so a comma becomes part of a name", names.collect())
         }
         Value::Map(fields) => {
@@ -131,6 +132,10 @@ fn arguments(doc: &Document<'_>, field: &Field) -> Option<Finding> {
         Value::List(items) if items.iter().any(|item| !item.is_scalar()) => (
             "takes no names from objects in `arguments`",
             items.iter().filter_map(name_of).collect(),
+        ),
+        _ if doc.argument_names().iter().any(|it| it.name.starts_with(['$', '<'])) => (
+            "takes a `$` or `<` in `arguments` for part of the name",
+            doc.argument_names().iter().map(|it| bare_name(&it.name)).collect(),
         ),
         _ => return None,
     };
@@ -188,6 +193,13 @@ mod tests {
         for value in [" a, b", "\n  - name: a\n    required: true\n  - b", "\n  a: x\n  b: y"] {
             check_fix(&RULE, &file(value), &file(" [a, b]"));
         }
+    }
+
+    #[test]
+    fn a_name_is_declared_without_its_dollar() {
+        let file = |names| format!("---\narguments: {names}\n---\nCopy $from to $to.");
+        check(&RULE, &file("«$from $to»"), &["warning: `$from` is not replaced"]);
+        check_fix(&RULE, &file("<from> <to>"), &file("[from, to]"));
     }
 
     #[test]

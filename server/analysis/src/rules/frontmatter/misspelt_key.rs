@@ -1,7 +1,7 @@
 use skill_lsp_syntax::Edit;
 use skill_lsp_syntax::yaml::Field;
 
-use super::GUARD;
+use super::{GUARD, INERT};
 use crate::harness::HarnessId;
 use crate::rules::rule;
 use crate::wording::{code, near_miss};
@@ -43,11 +43,9 @@ const SYNONYMS: &[(&str, &str)] = &[
     ("triggers", "when_to_use"),
     ("tools", "allowed-tools"),
     ("args", "argument-hint"),
+    ("argument", "argument-hint"),
     ("hide-from-slash-command-tool", GUARD),
 ];
-
-/// Misspelling these costs nothing.
-const INERT: [&str; 3] = ["license", "compatibility", "metadata"];
 
 fn check(doc: &Document<'_>, findings: &mut Vec<Finding>) {
     for field in doc.fields().0.iter().filter(|field| doc.facts().field(&field.key).is_none()) {
@@ -86,6 +84,8 @@ fn synonym(doc: &Document<'_>, field: &Field) -> Option<&'static str> {
     let fits = match meant {
         "when_to_use" => !doc.summary().identity.hidden_from_model,
         "allowed-tools" => field.value.to_js_string().starts_with(|c: char| c.is_ascii_uppercase()),
+        // A single word is more likely a name for `arguments`.
+        _ if field.key == "argument" => field.value.as_str().is_some_and(|it| it.contains(' ')),
         "argument-hint" => field.value.as_str().is_some(),
         _ => true,
     };
@@ -124,6 +124,12 @@ mod tests {
                 "info: never sees",
             ],
         );
+    }
+
+    #[test]
+    fn a_described_argument_is_a_hint() {
+        check(&RULE, "---\n«argument»: The folder to scan\n---\n", &["info: `argument-hint`"]);
+        check(&RULE, "---\n«argument»: folder\n---\n", &["warning: `arguments`"]);
     }
 
     #[test]

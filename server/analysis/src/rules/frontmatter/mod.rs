@@ -39,6 +39,8 @@ pub(super) static GROUP: Group = Group {
 };
 
 const GUARD: &str = "disable-model-invocation";
+/// Losing these costs nothing.
+const INERT: [&str; 3] = ["license", "compatibility", "metadata"];
 
 /// The key and its value.
 fn whole(field: &Field) -> Span {

@@ -62,15 +62,19 @@ fn check(doc: &Document<'_>, findings: &mut Vec<Finding>) {
     let is_block = |it: &&Injection| {
         it.form == Form::Inline && stands_alone(doc.text, it) && is_prose(it.bang())
     };
-    for block in template.injections.iter().filter(is_block) {
+    let blocks = template.injections.iter().filter(is_block).map(|block| {
         let message = format!(
             "OpenCode does not run shell blocks {when}, so the model gets {} instead of its output. Tell the model to run the command.",
             code(block.command.text(doc.text)),
         );
         let bang = Span::at(block.bang(), 1);
         let fix = Fix::unsafe_("Tell the model to run it", [Edit::replace(bang, "run ")]);
-        findings.push(Finding::new(block.span, message).fix(fix));
-    }
+        Finding::new(block.span, message).fix(fix)
+    });
+    findings.extend(blocks.reduce(|mut first, later| {
+        first.absorb(doc, later);
+        first
+    }));
 
     let possible = if doc.hint().is_present { possible_arguments(doc) } else { Vec::new() };
     let is_argument = |it: &&Placeholder| match it.kind {
@@ -121,7 +125,9 @@ mod tests {
 
     #[test]
     fn fix_asks_the_model() {
-        check_fix(&RULE, &skill("Today: !`date`"), &skill("Today: run `date`"));
+        let source = skill("Today: «!`date`»\nHere: !`pwd`");
+        check(&RULE, &source, &["warning: gets `date`"]);
+        check_fix(&RULE, &source, &skill("Today: run `date`\nHere: run `pwd`"));
     }
 
     #[test]

@@ -34,7 +34,7 @@ rule! {
     ///
     /// ## Exceptions
     /// An injection in a code block is taken to be a sample. It is `info` where the target finds
-    /// the file by chance.
+    /// the file by chance, or where a comment in the command addresses the target.
     "unportable-injection", Warning
 }
 
@@ -64,7 +64,8 @@ fn not_run(doc: &Document<'_>) -> Option<Finding> {
         "This command is not run in {}: the model gets its text instead of its output. Tell the model to run it.",
         change.whom(),
     );
-    Some(change.finding(doc, message))
+    let is_foreseen = change.spans[0].text(doc.text).contains(&format!("# {}", change.whom()));
+    Some(change.finding(doc, message).loud_if(!is_foreseen))
 }
 
 fn newly_run(doc: &Document<'_>) -> Option<Finding> {
@@ -103,6 +104,8 @@ mod tests {
             &skill_for("opencode", "---\n«```!\ndate\n```»"),
             &["warning: in OpenCode V1"],
         );
+        let foreseen = skill_for("codex", "---\n«```!\n# Codex: run this yourself\ndate\n```»");
+        check(&RULE, &foreseen, &["info: not run in Codex"]);
         let by_chance =
             "//- .claude/skills/a/SKILL.md\n---\nname: a\n---\n«!`date`»\n//- opencode.json\n{}";
         check(&RULE, by_chance, &["info: in OpenCode V2"]);

@@ -40,7 +40,8 @@ rule! {
     /// ## Exceptions
     /// A skill that only teaches, or that the model is meant to start. A warning takes two signs
     /// among the name, the description's verbs, the steps and `allowed-tools`, or one plain one.
-    /// A step alone in a long file is `info`, and a local commit is not reported.
+    /// A step alone is `info` if it is optional or the file is long, and so is a skill whose
+    /// description invites the model to start it. A local commit is not reported.
     "unguarded-side-effect", Warning, Role::Skill | Role::Command
 }
 
@@ -54,8 +55,9 @@ fn check(doc: &Document<'_>, findings: &mut Vec<Finding>) {
         return;
     }
     let actions = actions::actions(doc);
-    let action =
-        actions.iter().min_by_key(|it| (!it.is_command, !it.is_ordered, it.step.is_none()));
+    let weakness =
+        |it: &&Action| (!it.is_command, it.is_optional, !it.is_ordered, it.step.is_none());
+    let action = actions.iter().min_by_key(weakness);
     let Some(evidence) = evidence(doc, &purpose, action).filter(|_| is_offered(doc)) else {
         return;
     };
@@ -77,8 +79,8 @@ fn check(doc: &Document<'_>, findings: &mut Vec<Finding>) {
         let line = doc.text[..action.span.start].matches('\n').count();
         finding = finding.related(doc.path, line, "It acts here");
     }
-    let is_certain = !identity.hidden_from_user && is_certain(doc, &purpose, action);
-    findings.push(finding.loud_if(is_certain).fix(guard));
+    let is_meant = identity.hidden_from_user || purpose.invites_model;
+    findings.push(finding.loud_if(!is_meant && is_certain(doc, &purpose, action)).fix(guard));
 }
 
 fn is_offered(doc: &Document<'_>) -> bool {
@@ -128,7 +130,10 @@ fn is_on_topic(doc: &Document<'_>, purpose: &Purpose<'_>, action: Option<&Action
 fn is_certain(doc: &Document<'_>, purpose: &Purpose<'_>, action: Option<&Action>) -> bool {
     let size = doc.body().len();
     let is_command = doc.place.role == Role::Command;
-    let is_handbook = !is_command && (size > LONG_BODY || program_samples(doc) >= 2);
+    let is_handbook = match is_command {
+        true => size > SHORT_BODY && program_samples(doc) >= 3 && !purpose.leads,
+        false => size > LONG_BODY || program_samples(doc) >= 2,
+    };
     if is_handbook || purpose.only_looks {
         return purpose.named.is_some() && (action.is_some() || purpose.leads);
     }
@@ -142,7 +147,10 @@ fn is_certain(doc: &Document<'_>, purpose: &Purpose<'_>, action: Option<&Action>
         // Skills about infrastructure list its commands to teach them.
         let is_deed = is_command || starts_with_word(it.span.text(doc.text), "git gh glab push");
         let longest = if is_deed && it.is_command { LONG_BODY } else { SHORT_BODY };
-        (it.is_ordered || it.step.is_some()) && (is_deed || it.is_command) && size <= longest
+        !it.is_optional
+            && (it.is_ordered || it.step.is_some())
+            && (is_deed || it.is_command)
+            && size <= longest
     };
     signs.iter().filter(|&&sign| sign).count() >= 2
         || purpose.is_named_plainly
@@ -196,6 +204,8 @@ mod tests {
         check(&RULE, &skill("edge-apps", "Deploy apps to the edge", body), &["info: step 1"]);
         let advice = skill("stuck", "Diagnose a stuck branch", "1. Run `git push -f`.");
         check(&RULE, &advice, &["info: step 1"]);
+        let manual = skill("forge-cli", "Works with issues", "```sh\ngh issue create\n```");
+        check(&RULE, &manual, &["info: it runs"]);
     }
 
     #[test]
@@ -216,6 +226,28 @@ mod tests {
     }
 
     #[test]
+    fn an_optional_step_or_an_invitation_is_info() {
+        let optional = "1. Rebase.\n2. If `--upload` is given: `git push`";
+        check(&RULE, &skill("tidy", "Rebases a branch", optional), &["info: step 2"]);
+        let helper = skill("hand-over", "Push the branch. Called by /finish.", "Go.");
+        check(&RULE, &helper, &["info: description says `Push`"]);
+    }
+
+    #[test]
+    fn quiet_when_a_step_only_speaks_of_a_command() {
+        quiet("fence", "Sets limits", "1. The hook rejects `rm -r`, `git push` and the like.");
+        quiet("tally", "Counts events", "1. Count the lines that mention `gh pr create`.");
+        quiet("dates", "Lists versions", "### 2. Look\nBoth Deno and pnpm publish monthly.");
+        quiet("view", "Previews an issue", "```sh\ngh api -X POST /markdown -f text=a\n```");
+    }
+
+    #[test]
+    fn quiet_when_release_is_a_noun() {
+        quiet("blurbs", "Release blurbs for the website", "Go.");
+        quiet("mover", "Moves data, with checks and rollback support", "Go.");
+    }
+
+    #[test]
     fn quiet_when_it_teaches_or_stays_local() {
         quiet("deploy-patterns", "Ways to roll out", "1. Run `kubectl apply -f a.yml`.");
         quiet("rollouts", "Explains how we deploy", "1. Run `kubectl apply -f a.yml`.");
@@ -224,6 +256,7 @@ mod tests {
         quiet("save", "Commit the work", "1. Run `git commit`.\n2. Run `npm publish --dry-run`.");
         quiet("ci", "Writes a workflow", "1. Add:\n```yaml\n- run: npm publish\n```");
         quiet("slices", "Work in small, rollback-safe steps", "Go.");
+        quiet("compile", "Run the production build", "Go.");
         quiet("daemon", "Provision the local daemon", "Go.");
         quiet("lint", "Check the code before you push", "Run the linter.");
     }

@@ -4,7 +4,7 @@ use skill_lsp_syntax::template::{Inert, PlaceholderKind};
 use super::dollar_words::{self, DollarWord, Setting, Spelling};
 use crate::intent::digits::has_own_parameters;
 use crate::intent::samples::teaches_syntax;
-use crate::intent::words::{Around, is_listed, last_of};
+use crate::intent::words::{Around, bare_name, is_listed, last_of};
 use crate::place::Role;
 use crate::rules::rule;
 use crate::wording::{code, near_miss};
@@ -74,7 +74,8 @@ fn meant(doc: &Document<'_>, word: &DollarWord, hinted: &[Option<String>]) -> Op
     let meant = if let Ok(number) = name.parse::<usize>() {
         let is_braced = matches!(word.spelling, Spelling::Braced | Spelling::Expanded);
         (is_braced && number < 10).then(|| Meant::Position(number.saturating_sub(1)))?
-    } else if declared().any(|it| it.strip_suffix(',') == Some(name)) {
+    } else if declared().any(|it| it != name && bare_name(it) == name) {
+        // That is `invalid-value`.
         return None;
     } else if let Some(declared) = near_miss(name, declared()).filter(|_| !is_single_curly) {
         Meant::Declared(declared.to_owned())
@@ -231,6 +232,7 @@ mod tests {
     #[test]
     fn quiet_on_other_languages_variables() {
         check_quiet(&RULE, "```sh\nrun \"$@\" ${1:-a}\n```\n```jinja\n{{ input }}\n```");
+        check_quiet(&RULE, "---\narguments: $TOPIC\n---\nExplain $TOPIC.");
         check_quiet(&RULE, "Quote `$@`, and set $HOME.");
         check_quiet(&RULE, "!`set -- $ARGUMENTS; echo ${2:-main}`");
         check_quiet(&RULE, "---\nargument-hint: <file>\n---\nFILE: $0\n\nRead $FILE.");

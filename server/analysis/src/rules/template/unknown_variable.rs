@@ -34,7 +34,8 @@ rule! {
     /// ## Exceptions
     /// Environment variables such as `$CLAUDE_CONFIG_DIR`, samples of hooks, and names that the body
     /// gives a value. `{baseDir}` and `$SKILL_DIR` are `info` outside an injection, since the model
-    /// is told the skill's folder and can work them out.
+    /// is told the skill's folder and can work them out. So is a variable that the body tests
+    /// first, as with `${NAME:-}`.
     "unknown-variable", Warning, Role::Skill | Role::Command
 }
 
@@ -106,6 +107,8 @@ fn finding(doc: &Document<'_>, group: &[DollarWord], meant: &FieldSpec) -> Findi
         format!(
             "{title} replaces only the exact text `{proper}`, and leaves this form to the shell. Write `{proper}`."
         )
+    } else if name == meant.key {
+        format!("{title} needs the braces, so {written} stays as written. Write `{proper}`.")
     } else {
         format!("{title} has no {written}, so it stays as written. Write `{proper}`.")
     };
@@ -116,7 +119,9 @@ fn finding(doc: &Document<'_>, group: &[DollarWord], meant: &FieldSpec) -> Findi
     // A collection's files may be installed as a plugin, which nothing here would show.
     let may_be_plugin =
         meant.key.contains("PLUGIN") && !is_available && doc.place.scope == Scope::Collection;
-    let is_environment = name == "CLAUDE_PROJECT_DIR" || word.spelling == Spelling::Expanded;
+    let is_tested = doc.body().text(doc.text).contains(&format!("${{{name}:-"));
+    let is_environment =
+        name == "CLAUDE_PROJECT_DIR" || word.spelling == Spelling::Expanded || is_tested;
     let is_relied_on = injected.is_some() || name.starts_with("CLAUDE") && starts_path(&word);
     let is_slip = is_available && name != meant.key && name.starts_with("CLAUDE");
     let is_certain = (is_relied_on || is_slip) && !may_be_plugin && !is_environment;
@@ -135,7 +140,7 @@ mod tests {
     #[test]
     fn other_spellings_become_the_real_one() {
         for form in ["${CLAUDE_SKILL_ROOT}", "${CLAUDE_SKIL_DIR}", "$CLAUDE_SKILL_DIR"] {
-            check(&RULE, &skill(&format!("Read «{form}»/a and {form}/b")), &["warning: has no"]);
+            check(&RULE, &skill(&format!("Read «{form}»/a and {form}/b")), &["warning: stays as"]);
             check_fix(
                 &RULE,
                 &skill(&format!("Read {form}/a")),
@@ -144,6 +149,12 @@ mod tests {
         }
         check(&RULE, &skill("Run `«{baseDir}»/a.sh`"), &["info: Write `${CLAUDE_SKILL_DIR}`"]);
         check(&RULE, &skill("!`«$SKILL_DIR»/a.sh`"), &["warning: Write `${CLAUDE_SKILL_DIR}`"]);
+    }
+
+    #[test]
+    fn a_variable_that_is_tested_first_is_info() {
+        let body = r#"`[ "«${CLAUDE_SKILL_DIR»:-}" ] && sh «$CLAUDE_SKILL_DIR»/a.sh`"#;
+        check(&RULE, &skill(body), &["info: exact text", "info: needs the braces"]);
     }
 
     #[test]

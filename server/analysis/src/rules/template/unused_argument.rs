@@ -112,6 +112,8 @@ mod tests {
         check(&RULE, "---\narguments: [a, «b»]\n---\n$a", &["warning: second argument never"]);
         check(&RULE, "---\narguments: [«a»]\n---\nGo.", &["info: only appended"]);
         check(&RULE, "---\nargument-hint: «<a> <b>»\n---\nRead $0", &["warning: takes `b`"]);
+        let option = "---\nargument-hint: «<a> [--to <b>]»\n---\nRead $0";
+        check(&RULE, option, &["warning: takes `--to <b>`"]);
     }
 
     #[test]

@@ -5,6 +5,7 @@ use skill_lsp_syntax::{Edit, Span, js, line_around};
 
 use super::trial::proven_fix;
 use super::{is_read, loss};
+use crate::rules::frontmatter::INERT;
 use crate::wording::{code, list};
 use crate::{Document, Finding, Fix};
 
@@ -166,15 +167,15 @@ pub(super) fn second_block(doc: &Document<'_>) -> Option<Finding> {
     let second =
         (doc.header().is_intact() && body.starts_with("---")).then(|| Outline::parse(body))?;
     let keys = second.entries.iter().map(|entry| entry.key.text(body));
-    let lost: Vec<_> =
-        keys.filter(|key| is_read(doc, key) && doc.field(key).is_none()).map(code).collect();
+    let lost: Vec<_> = keys.filter(|key| is_read(doc, key) && doc.field(key).is_none()).collect();
     let opener = second.opener.filter(|_| second.closer.is_some() && !lost.is_empty())?;
     let message = format!(
         "{} reads only the first block of frontmatter, so it loses {}. Merge the two blocks.",
         doc.facts().title,
-        list(lost, "and")
+        list(lost.iter().copied().map(code), "and")
     );
-    Some(Finding::new(opener.shifted(doc.text.len() - body.len()), message))
+    let matters = lost.iter().any(|key| !INERT.contains(key));
+    Some(Finding::new(opener.shifted(doc.text.len() - body.len()), message).loud_if(matters))
 }
 
 fn dash_runs(text: &str, within: Span) -> Vec<Span> {

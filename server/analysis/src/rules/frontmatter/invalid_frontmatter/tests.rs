@@ -189,3 +189,12 @@ proptest! {
 fn a_template_is_only_info() {
     check(&RULE, "---\ndescription: «{{summary}}»\n---\n", &["info: as a map"]);
 }
+
+#[test]
+fn a_second_block_weighs_what_it_loses() {
+    let skill = |field| {
+        format!("//- .agents/skills/a/SKILL.md\n---\ndescription: d\n---\n«---»\n{field}\n---\n")
+    };
+    check(&RULE, &skill("name: b"), &["warning: loses `name`"]);
+    check(&RULE, &skill("metadata: {}"), &["info: loses `metadata`"]);
+}

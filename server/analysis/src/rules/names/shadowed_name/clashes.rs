@@ -3,8 +3,9 @@
 use super::subject::{Subject, is_in_config};
 use crate::Finding;
 use crate::catalog::{Clash, Entry, Shipped};
+use crate::files::name_of;
 use crate::harness::Invoker;
-use crate::place::{Role, Scope};
+use crate::place::{Role, SKILL_FILE, Scope};
 use crate::rules::names::rename;
 use crate::wording::count;
 
@@ -41,6 +42,7 @@ impl Subject<'_, '_> {
             let (here, rule) =
                 (if is_local { " on this machine" } else { "" }, winner.rule_over(entry));
             self.finding(format!("{title} never runs this {noun}{here}: {name} is {other}, and {rule}. Rename or remove one of them."))
+                .loud_if(!self.is_read_by(winner))
         };
         Some(finding.related(&winner.path, winner.line, format!("{name} runs this")))
     }
@@ -138,10 +140,7 @@ impl Subject<'_, '_> {
                 self.finding(format!("This skill never runs: one with `paths` loses to {title}'s {kind} {name}. Choose another name."))
             }
             Shipped::Command | Shipped::Skill => {
-                // Where commands are apart from skills, replacing one is a documented feature.
-                let is_customary = !catalog.has_one_namespace && shipped == Shipped::Command;
-                self.finding(format!("This {noun} replaces {title}'s {kind} {name}. {advice}"))
-                    .loud_if(!is_customary)
+                self.note(format!("This {noun} replaces {title}'s {kind} {name}. {advice}"))
             }
         })
     }
@@ -163,6 +162,14 @@ impl Subject<'_, '_> {
         let called = self.catalog.resolve(contested(winner, loser), Invoker::Model);
         let is_called = called.is_some_and(|called| std::ptr::eq(called, loser));
         loser.shadowed_by.is_some() && (loser.model_invocable || is_called)
+    }
+
+    /// Whether the winner sends the model to this skill's file, so that its text still counts.
+    fn is_read_by(&self, winner: &Entry) -> bool {
+        let path = format!("skills/{}/{SKILL_FILE}", name_of(self.doc.folder()));
+        self.entry.place.role == Role::Skill
+            && winner.place.role == Role::Command
+            && self.doc.workspace.files().read(&winner.path).is_ok_and(|text| text.contains(&path))
     }
 
     fn is_race(&self, other: &Entry) -> bool {

@@ -46,9 +46,9 @@ rule! {
     /// its old name is not updated. The editor's rename does update that.
     ///
     /// ## Exceptions
-    /// Suppress the rule where replacing a built-in is the point; in OpenCode, where that is
-    /// customary, it is `info`. The winner is told as `info`. So are files in a collection, which
-    /// may be installed apart, and a file that still runs for the model or under its `name`.
+    /// The winner is told as `info`, also where it replaces a built-in, which is often the point.
+    /// So are files in a collection, which may be installed apart, a file that still runs for the
+    /// model or under its `name`, and a skill whose `SKILL.md` the winning command points to.
     "shadowed-name", Warning
 }
 

@@ -80,12 +80,24 @@ fn a_name_field_loses_to_any_file_and_to_a_built_in() {
 }
 
 #[test]
-fn shipped_names() {
+fn a_command_may_point_to_the_skill_that_it_hides() {
+    let plugin = |command| {
+        format!(
+            "//- kit/skills/tidy/SKILL.md\n«Tidy up»\n//- kit/commands/tidy.md\n«{command}»\n\
+             //- kit/.claude-plugin/plugin.json\n{{\"name\": \"kit\"}}"
+        )
+    };
+    check(&RULE, &plugin("Use the tidy skill."), &["warning: never runs this skill", "hides"]);
     check(
         &RULE,
-        "//- .claude/commands/simplify.md\n«Mine»",
-        &["warning: bundled skill `/simplify`"],
+        &plugin("Follow skills/tidy/SKILL.md."),
+        &["info: never runs this skill", "hides"],
     );
+}
+
+#[test]
+fn shipped_names() {
+    check(&RULE, "//- .claude/commands/simplify.md\n«Mine»", &["info: bundled skill `/simplify`"]);
     check(
         &RULE,
         "//- .claude/commands/cost.md\n«Mine»",
