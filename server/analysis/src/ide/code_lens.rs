@@ -70,6 +70,12 @@ mod tests {
     }
 
     #[test]
+    fn says_when_the_file_is_in_the_wrong_place() {
+        let titles = titles("//- .claude/skills/demo.md\n---\ndescription: A\n---\n");
+        assert!(titles[0].starts_with("Claude Code does not load this: a skill is"), "{titles:?}");
+    }
+
+    #[test]
     fn says_when_the_file_does_not_load() {
         let titles = titles("//- .agents/skills/demo/SKILL.md\nNo frontmatter");
         assert!(titles[0].starts_with("Codex does not load this: "), "{titles:?}");

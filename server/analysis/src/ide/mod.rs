@@ -8,6 +8,7 @@ mod hover;
 mod inlay_hints;
 mod markup;
 mod navigation;
+mod neighbours;
 mod preview;
 mod project;
 mod refactors;

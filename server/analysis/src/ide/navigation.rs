@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use skill_lsp_syntax::Span;
 
+use super::neighbours;
 use super::symbol::{self, Occurrence, Symbol};
 use crate::SourceFile;
 use crate::place::Role;
@@ -57,12 +58,11 @@ pub fn references(
             span: document.file_span(it.span),
         }));
     };
-    if symbol.path().is_none() {
-        search(&document);
-    } else {
-        symbol::each_neighbour(file, other_files, |other| {
+    match symbol.path() {
+        Some(subject) => neighbours::each(file, subject, other_files, |other| {
             other.documents().for_each(|it| search(&it))
-        });
+        }),
+        None => search(&document),
     }
     found
 }
@@ -171,6 +171,17 @@ mod tests {
         check_references(
             "//- .claude/skills/a/SKILL.md\n[b](«‸b.md») ${CLAUDE_SKILL_DIR}/«b.md»\n//- .claude/skills/a/b.md\nB",
         );
+    }
+
+    #[test]
+    fn a_plain_path_leads_to_a_supporting_file() {
+        let fixture = Fixture::new(
+            "//- .claude/skills/a/SKILL.md\nRun `python «bin/b.py»`. See «./c.md». [c](«c.md»)\n\
+             Not bin, @c.md, x/c.md, bin/d.py or SKILL.md\n\
+             //- .claude/skills/a/bin/b.py\n//- .claude/skills/a/c.md\n",
+        );
+        let spans = Vec::from_iter(links(&fixture.subject()).into_iter().map(|(span, _)| span));
+        assert_eq!(spans, fixture.files[0].ranges);
     }
 
     #[test]

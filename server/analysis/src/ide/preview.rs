@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::sample;
-use super::standing::{short_path, usual_invoker};
+use super::standing::{misplacement, short_path, usual_invoker};
 use crate::harness::{HarnessId, Permission};
 use crate::render::{Invocation, MarkKind, Outcome, Shell};
 use crate::{Document, SourceFile};
@@ -70,8 +70,12 @@ pub fn preview(file: &SourceFile<'_>, options: PreviewOptions<'_>) -> Option<Pre
     let reading = document.read_by(options.harness.unwrap_or(document.facts().id));
     let by = usual_invoker(&reading);
     let rendering = reading.render(&Invocation { arguments: &arguments, by, shell: options.shell });
+    let remark = misplacement(&document).map(|reason| {
+        format!("This file does not load: {reason}. Here is what it would send if it did.")
+    });
+    let loads = remark.is_none() && reading.summary().identity.rejected.is_none();
     let (outcome, message, prompt) = match rendering.outcome {
-        Outcome::Rendered(prompt) => ("rendered", None, prompt),
+        Outcome::Rendered(prompt) => ("rendered", remark, prompt),
         Outcome::Aborted { message, .. } => ("aborted", Some(message), Default::default()),
         Outcome::NoPrompt(reason) => ("no-prompt", Some(reason), Default::default()),
         Outcome::UnknownCommand(reason) => ("no-prompt", reason, Default::default()),
@@ -82,7 +86,6 @@ pub fn preview(file: &SourceFile<'_>, options: PreviewOptions<'_>) -> Option<Pre
         permission: command.verdict.permission,
         reason: command.verdict.reason,
     });
-    let loads = reading.summary().identity.rejected.is_none();
     Some(Preview {
         invocation: reading.invocation(),
         harness: reading.facts().id,

@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use super::symbol::is_same_file;
 use crate::Document;
 use crate::catalog::Entry;
 use crate::harness::Invoker;
@@ -26,7 +27,7 @@ impl<'d> Standing<'d> {
         let current =
             entry.filter(|entry| entry.summary.identity == *identity && !identity.conditional);
         Self {
-            rejected: identity.rejected.clone(),
+            rejected: misplacement(document).map(str::to_owned).or(identity.rejected.clone()),
             user: current.map_or(!identity.hidden_from_user, |entry| entry.user_invocable),
             model: current
                 .map_or_else(|| !identity.hidden_from_model, |entry| entry.model_invocable),
@@ -44,6 +45,14 @@ impl<'d> Standing<'d> {
             (false, false) => "neither you nor the model",
         }
     }
+}
+
+/// Why nothing loads the file from where it is, unless a link brings it in.
+pub(super) fn misplacement(document: &Document<'_>) -> Option<&'static str> {
+    let misplaced = document.workspace.misplacement(document.path)?;
+    let mut entries = document.catalog().into_iter().flat_map(|catalog| &catalog.entries);
+    let is_linked = entries.any(|it| is_same_file(document.workspace, &it.path, document.path));
+    (!is_linked).then(|| misplaced.reason())
 }
 
 /// The user, unless only the model may invoke it.

@@ -2,13 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
-use rustc_hash::FxHashSet;
 use skill_lsp_syntax::Span;
 use skill_lsp_syntax::template::PlaceholderKind;
 
+use crate::files::normalize;
 use crate::place::{Place, Role, Session};
 use crate::references::{Reference, Referent};
-use crate::{Document, SourceFile, Workspace};
+use crate::{Document, Workspace};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) enum Symbol {
@@ -141,7 +141,38 @@ pub(super) fn name_span(document: &Document<'_>) -> Option<Span> {
 
 /// The skills, agents and files that the document names, as far as they exist.
 pub(super) fn mentioned(document: &Document<'_>) -> Vec<Occurrence> {
-    document.references().into_iter().filter_map(occurrence).collect()
+    let mut found = Vec::from_iter(document.references().into_iter().filter_map(occurrence));
+    found.extend(supporting_files(document));
+    found.sort_by_key(|it| it.span.start);
+    found.dedup_by_key(|it| it.span.start);
+    found
+}
+
+/// Plain paths into a skill's folder, as in "run `scripts/fill.py`". The model is told that folder.
+fn supporting_files(document: &Document<'_>) -> Vec<Occurrence> {
+    if document.place.role != Role::Skill {
+        return Vec::new();
+    }
+    let (files, folder) = (document.workspace.files(), document.folder());
+    let listed = files.list(folder);
+    let words = document
+        .body()
+        .text(document.text)
+        .split(|c: char| c.is_whitespace() || "`\"'()*,;".contains(c));
+    let file = |word: &str| {
+        let written = word.trim_end_matches(['.', ':']);
+        let relative = written.strip_prefix("./").unwrap_or(written);
+        let top = relative.split('/').next().filter(|_| relative.contains(['.', '/']))?;
+        listed.iter().find(|entry| *entry.name == *top)?;
+        let path = normalize(&folder.join(relative));
+        (path != document.path && files.is_file(&path)).then(|| Occurrence {
+            symbol: Symbol::File(path),
+            span: Span::of_slice(written, document.text),
+            is_declaration: false,
+            is_name: true,
+        })
+    };
+    words.filter_map(file).collect()
 }
 
 fn occurrence((reference, referent): (Reference, Referent<'_>)) -> Option<Occurrence> {
@@ -157,28 +188,4 @@ fn occurrence((reference, referent): (Reference, Referent<'_>)) -> Option<Occurr
 pub(super) fn sessions(document: &Document<'_>) -> Vec<Session> {
     let session = |harness| Session { harness, ..document.place.session.clone() };
     document.harnesses().into_iter().map(session).collect()
-}
-
-/// Visits `file`, what loads beside it, and `other_files`: each once, however many links it has.
-pub(super) fn each_neighbour(
-    file: &SourceFile<'_>,
-    other_files: &[PathBuf],
-    mut visit: impl FnMut(&SourceFile<'_>),
-) {
-    visit(file);
-    let workspace = file.workspace;
-    let catalogs = Vec::from_iter(sessions(&file.whole()).iter().map(|it| workspace.catalog(it)));
-    let loaded = catalogs.iter().flat_map(|catalog| {
-        let agents = catalog.agents.iter().filter_map(|agent| agent.path.as_ref());
-        catalog.entries.iter().map(|entry| &entry.path).chain(agents)
-    });
-    let real = |path: &Path| workspace.files().canonical(path).unwrap_or_else(|| path.to_owned());
-    let mut seen = FxHashSet::from_iter([real(file.path)]);
-    for path in loaded.chain(other_files).filter(|path| seen.insert(real(path))) {
-        if let Ok(text) = workspace.files().read(path)
-            && let Some(other) = SourceFile::new(workspace, path, &text)
-        {
-            visit(&other);
-        }
-    }
 }

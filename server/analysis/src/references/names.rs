@@ -12,6 +12,8 @@ use crate::place::Role;
 /// No name is longer, which keeps every scan linear.
 const LONGEST: usize = 256;
 
+const HTTP_METHODS: [&str; 5] = ["GET ", "POST ", "PUT ", "PATCH ", "DELETE "];
+
 fn is_name_char(c: char) -> bool {
     c.is_alphanumeric() || "_-:.".contains(c)
 }
@@ -43,7 +45,9 @@ pub(crate) fn mentions<'d>(doc: &'d Document<'_>) -> impl Iterator<Item = Refere
         // Where skills go by `$`, a slash starts nothing of the user's.
         let span = name_at(text, at + 1, true);
         let is_live = text.as_bytes()[at] == sigil || sigil != b'$';
-        (is_live && !span.is_empty()).then_some(Reference { span, kind: Kind::Mention })
+        let is_route = HTTP_METHODS.iter().any(|method| text[..at].ends_with(method));
+        (is_live && !is_route && !span.is_empty())
+            .then_some(Reference { span, kind: Kind::Mention })
     })
 }
 

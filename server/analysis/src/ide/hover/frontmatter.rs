@@ -5,7 +5,7 @@ use skill_lsp_syntax::Span;
 use super::{each_harness, each_invocation, readings, sample_note};
 use crate::Document;
 use crate::harness::FieldSpec;
-use crate::ide::standing::{Standing, short_path, usage};
+use crate::ide::standing::{Standing, misplacement, short_path, usage};
 use crate::ide::{Markup, fields, preview, sample};
 use crate::render::{Invocation, Outcome};
 use crate::wording::{code, count, list, near_miss, thousands};
@@ -36,6 +36,9 @@ pub(super) fn hover(
 }
 
 fn invocation(document: &Document<'_>, chosen: Option<&str>) -> Markup {
+    if let Some(reason) = misplacement(document) {
+        return super::does_not_load(reason);
+    }
     let (readings, arguments) = (readings(document), sample::arguments(document, chosen));
     if let [only] = &readings[..]
         && let Some(rejection) = super::rejection(only)

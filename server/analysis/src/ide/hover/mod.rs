@@ -78,8 +78,11 @@ fn each_harness(readings: &[Document<'_>], describe: impl Fn(&Document<'_>) -> M
 }
 
 fn rejection(reading: &Document<'_>) -> Option<Markup> {
-    let reason = reading.summary().identity.rejected.as_deref()?.trim_end_matches('.');
-    Some(Markup::default().prose(format!("This file does not load: {reason}.")))
+    reading.summary().identity.rejected.as_deref().map(does_not_load)
+}
+
+fn does_not_load(reason: &str) -> Markup {
+    Markup::default().prose(format!("This file does not load: {}.", reason.trim_end_matches('.')))
 }
 
 /// Descriptions of one thing. Equal ones are shown once, and a lone one needs no title.

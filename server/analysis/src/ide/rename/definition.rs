@@ -9,6 +9,7 @@ use skill_lsp_syntax::{Edit, Span};
 use super::Refusal;
 use super::paths::Move;
 use crate::catalog::Entry;
+use crate::ide::neighbours;
 use crate::ide::standing::short_path;
 use crate::ide::symbol::{self, Symbol};
 use crate::place::{Place, Scope, Session};
@@ -47,7 +48,11 @@ pub(super) fn rename(
         |path: &Path, found: Vec<Edit>| edits.entry(path.into()).or_default().extend(found);
     let mut files = other_files.to_vec();
     files.push(document.path.to_owned());
-    symbol::each_neighbour(origin, &files, |file| add(file.path, renaming.edits_in(file)));
+    neighbours::each(origin, document.path, &files, |file| {
+        if file.path == origin.path || renaming.may_edit(file, &files) {
+            add(file.path, renaming.edits_in(file));
+        }
+    });
     for session in &sessions {
         renaming.edit_settings(session, &mut add)?;
     }
@@ -129,6 +134,20 @@ impl Renaming<'_, '_> {
     fn taken_by(&self, rival: Option<&PathBuf>, shown: &str) -> Result<(), Refusal> {
         let rival = rival.map(|path| code(&short_path(self.document, path)));
         rival.map_or(Ok(()), |rival| Err(format!("{shown} is taken by {rival}.")))
+    }
+
+    /// Not what serves other projects too, where the name means something else, or what is installed.
+    fn may_edit(&self, file: &SourceFile<'_>, workspace_files: &[PathBuf]) -> bool {
+        let subject = &self.document.place;
+        match file.place.scope {
+            Scope::Managed => false,
+            Scope::Personal => subject.scope == Scope::Personal,
+            Scope::Plugin => {
+                file.place.plugin == subject.plugin
+                    || workspace_files.iter().any(|it| it == file.path)
+            }
+            Scope::Project | Scope::Collection => true,
+        }
     }
 
     /// The new name in place of the one at `span`, which keeps its prefix.

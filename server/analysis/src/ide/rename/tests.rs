@@ -57,6 +57,28 @@ fn a_skill_moves_and_everything_that_names_it_follows() {
 }
 
 #[test]
+fn instructions_and_supporting_files_follow() {
+    check(
+        "//- .claude/skills/OLD/SKILL.md\n---\nname: ‸OLD\n---\n\
+         //- .claude/skills/OLD/references/a.md\nRun /OLD, which calls POST /ship.\n\
+         //- CLAUDE.md\nUse `/OLD`: see .claude/skills/OLD/SKILL.md.\n\
+         //- README.md\nOpen /ship.\n",
+        "ship",
+        "release",
+    );
+}
+
+#[test]
+fn a_projects_rename_leaves_personal_and_managed_files() {
+    check(
+        "//- .claude/commands/OLD.md\n‸A\n//- ~/.claude/commands/mine.md\nRun /ship\n\
+         //- /etc/claude-code/.claude/skills/ours/SKILL.md\nRun /ship\n",
+        "ship",
+        "release",
+    );
+}
+
+#[test]
 fn a_rename_can_start_from_a_reference_or_a_first_line() {
     check("Run /‸OLD\n//- .claude/commands/OLD.md\nA", "old", "fresh");
     check("//- .claude/commands/OLD.md\n‸Do it", "old", "fresh");

@@ -65,11 +65,13 @@ fn each_kind_of_name_leads_to_its_definition_and_back() {
     for (path, text, home) in [
         (FIX, "---\narguments: [pr]\n---\n$p‸r", FIX),
         (FIX, "---\ncontext: fork\nagent: che‸cker\n---\n", AGENT),
+        (SHIP, "Read `no‸tes.md`", NOTES),
         (FIX, "[a](../skills/ship/no‸tes.md)", NOTES),
         (".claude/agents/b.md", "---\nname: b\ndescription: B\nskills: [sh‸ip]\n---\n", SHIP),
         (".agents/skills/b/SKILL.md", "---\nname: b\ndescription: B\n---\nUse $li‸nt", LINT),
     ] {
-        let files = [&[(path, text)], &others[..]].concat();
+        let mut files = vec![(path, text)];
+        files.extend(others.iter().filter(|other| other.0 != path));
         let (editor, definition) = ask_at_cursor("definition", &files, json!({}));
         assert_eq!(definition["uri"], editor.uri(home), "{text}");
         let uses = json!({"context": {"includeDeclaration": false}});

@@ -86,3 +86,13 @@ fn a_malformed_command_is_an_error() {
         );
     }
 }
+
+#[test]
+fn a_file_in_the_wrong_place_is_not_said_to_load() {
+    const LOOSE: &str = ".claude/skills/ship.md";
+    let mut editor = open(&[(LOOSE, "---\ndescription: Ship it\n---\nShip")]);
+    let preview = editor.request("skill-lsp/preview", editor.document(LOOSE));
+    assert!(preview["message"].as_str().unwrap().contains("does not load"));
+    assert_eq!(preview["listing"], json!(null));
+    assert!(editor.ask("hover", LOOSE, super::at(0, 0)).to_string().contains("does not load"));
+}

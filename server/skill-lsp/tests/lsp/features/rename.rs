@@ -111,3 +111,12 @@ fn helix_is_told_where_the_buffers_of_a_moved_folder_went() {
         [json!({"kind": "rename", "oldUri": from, "newUri": onto})]
     );
 }
+
+#[test]
+fn the_projects_instructions_follow() {
+    let files = [(SHIP, "---\nname: sh‸ip\n---\n"), ("CLAUDE.md", "Use /ship")];
+    let (editor, edit) = ask_at_cursor("rename", &files, json!({"newName": "release"}));
+    let change = &edit["documentChanges"][1];
+    assert_eq!(change["textDocument"]["uri"], editor.uri("CLAUDE.md"));
+    assert_eq!(edited("Use /ship", &change["edits"]), "Use /release");
+}
