@@ -140,7 +140,7 @@ mod tests {
     #[test]
     fn a_hint_has_a_position_for_each_bracket() {
         let positions = |text| Hint::parse(text).positions;
-        assert_eq!(positions("<old tag> [--focus <area>]..."), ["old tag", "--focus <area"]);
+        assert_eq!(positions("<old tag> [--focus <area>]..."), ["old tag", "--focus <area>"]);
         assert_eq!(positions("issue"), ["issue"]);
         assert_eq!(positions("[a] | [b]"), ["a"]);
         assert!(positions("the file to read").is_empty());

@@ -6,7 +6,7 @@ use crate::place::Role;
 use crate::rules::{self, Rule};
 use crate::suppression::Suppressions;
 use crate::wording::thousands;
-use crate::{Document, Finding, SourceFile};
+use crate::{Document, Finding, Severity, SourceFile};
 
 /// Of one rule in one file.
 const MOST_FINDINGS: usize = 100;
@@ -77,9 +77,11 @@ fn run(rule: &Rule, document: &Document<'_>) -> Vec<Finding> {
     if catch_unwind(AssertUnwindSafe(|| (rule.check)(document, &mut findings))).is_err() {
         findings.clear();
     }
+    let is_specimen = !findings.is_empty() && document.is_specimen();
+    let most = if is_specimen { rule.severity.max(Severity::Info) } else { rule.severity };
     for finding in &mut findings {
         finding.rule = rule.name;
-        finding.severity = finding.severity.max(rule.severity);
+        finding.severity = finding.severity.max(most);
     }
     findings
 }
@@ -108,7 +110,6 @@ fn capped(mut findings: Vec<Finding>, cap: usize) -> Vec<Finding> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::Severity;
     use crate::fixture::Fixture;
     use skill_lsp_syntax::Span;
 

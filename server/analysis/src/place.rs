@@ -5,6 +5,7 @@ mod foreign;
 mod misplaced;
 mod plugin;
 mod root;
+mod specimen;
 #[cfg(test)]
 mod tests;
 

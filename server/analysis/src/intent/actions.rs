@@ -149,6 +149,7 @@ fn introduction<'a>(doc: &Document<'a>, command: Span, before: &'a str) -> Optio
             (!is_quoted && hands_over(Around::new(doc.text, code.span))).then_some(before)
         }
         CodeKind::Fenced(language) if !language.is_empty() && !is_shell(language) => None,
+        _ if before.trim() == "-" => None,
         _ if before.contains(['#', '"', ':', '`']) || starts_with_word(before, "echo run") => None,
         _ => {
             last_of(doc.text, doc.body().start, code.span.start, 300).trim_end().rsplit('\n').next()

@@ -1,21 +1,20 @@
 //! What each `$1` was meant as: an argument, a price, or a piece of some other language.
 
-use memchr::memmem;
+mod code;
+mod prices;
+
 use skill_lsp_syntax::Span;
 use skill_lsp_syntax::markdown::CodeKind;
 use skill_lsp_syntax::template::{Inert, Placeholder, PlaceholderKind};
 
+pub(crate) use self::code::has_own_parameters;
+use self::code::{CODE_REACH, embedded_language};
+use self::prices::{PRICE_LEADS, is_price};
 use super::samples::{is_shell, teaches_syntax};
 use super::words::{Around, ends_with_word, has_word, is_listed, last_of, starts_with_word, words};
 use crate::Document;
 use crate::place::Role;
 
-/// How far back the start of an awk program or a shell function is looked for.
-const CODE_REACH: usize = 1000;
-const PRICE_LEADS: &str = "cost costs costing price priced pricing pay pays paying paid fee fees \
-                           charge charges budget spend spends worth roughly approximately";
-const PRICE_UNITS: &str = "mo month monthly day week yr year hr hour min user seat unit gb tb m k \
-                           kw kwh mwh million billion usd usdc dollars request";
 const PLAIN_LANGUAGES: &str = "text txt plaintext markdown md";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -210,8 +209,9 @@ impl<'d, 'a> File<'d, 'a> {
     /// Whether a `$0` may say that something costs nothing.
     fn may_mean_free(&self, around: Around<'_>) -> bool {
         let starts_with_option = self.doc.position_name(0).is_some_and(|it| it.starts_with('-'));
+        let sentence = around.after.split('.').next().unwrap_or("");
         !around.follows_label()
-            && (self.has_amounts || starts_with_option || has_word(around.after, PRICE_LEADS))
+            && (self.has_amounts || starts_with_option || has_word(sentence, PRICE_LEADS))
     }
 
     fn is_own_name(&self, around: Around<'_>) -> bool {
@@ -247,86 +247,6 @@ impl<'d, 'a> File<'d, 'a> {
         let mut placeholders = self.doc.template().placeholders.iter().take(64);
         hinted > 0 && placeholders.any(|it| it.kind == PlaceholderKind::Digit(hinted))
     }
-}
-
-/// awk, SQL or a regular expression's replacement, whatever holds them.
-fn embedded_language(earlier: &str, around: Around<'_>) -> Option<Meaning> {
-    let is_in_program_of = |program: &str| {
-        memmem::rfind(earlier.as_bytes(), program.as_bytes()).is_some_and(|at| {
-            let rest = &earlier.as_bytes()[at..];
-            memchr::memchr_iter(b'\'', rest).count() % 2 == 1
-        })
-    };
-    let Around { before, after } = around;
-    if before.ends_with("print ") && before.contains("awk") {
-        return Some(Meaning::AwkField);
-    }
-    if memchr::memchr(b'\'', earlier.as_bytes()).is_some() {
-        if is_in_program_of("awk ") {
-            return Some(Meaning::AwkField);
-        }
-        if is_in_program_of("perl -") {
-            return Some(Meaning::BackReference);
-        }
-    }
-    let lead = before.trim_end();
-    if lead.ends_with(['=', '<', '>', '(', ',']) || ends_with_word(lead, "limit offset like") {
-        let is_keyword = |word| ["WHERE", "VALUES", "SELECT", "LIMIT", "SET"].contains(&word);
-        let is_statement = has_word(before, "select insert update delete")
-            && has_word(before, "where values")
-            && before.contains(['"', '\'', '`']);
-        if words(before).any(is_keyword) || is_statement || after.starts_with("::") {
-            return Some(Meaning::SqlParameter);
-        }
-    }
-    let is_replacement = memchr::memchr2(b'(', b':', before.as_bytes()).is_some()
-        && [".replace(", ".replaceAll(", "replace_all(", "replacement:"]
-            .iter()
-            .any(|call| before.contains(call));
-    is_replacement.then_some(Meaning::BackReference)
-}
-
-fn is_price(Around { before, after }: Around<'_>) -> bool {
-    let is_digit = |c: char| c.is_ascii_digit();
-    let is_amount = after.starts_with(['K', 'k', 'M', 'B'])
-        && !after[1..].starts_with(char::is_alphabetic)
-        || after.strip_prefix(['.', ',']).is_some_and(|rest| rest.starts_with(is_digit));
-    // `$1-$2` joins two arguments, but `$5-$10` and `$1–$5` are ranges.
-    let is_range = after.strip_prefix(['-', '/']).is_some_and(|rest| rest.starts_with(is_digit))
-        || after.starts_with('–')
-        || before.ends_with('–');
-    let unit = [" per ", " a ", " an ", "/", " "].iter().find_map(|it| after.strip_prefix(it));
-    let has_unit = !before.ends_with('/')
-        && unit.is_some_and(|unit| {
-            let word = unit.split([' ', ',', ')', '"', '|', '*', '?', ';']).next().unwrap_or("");
-            is_listed(word.trim_end_matches('.'), PRICE_UNITS)
-        });
-    let is_bare = before.ends_with([' ', '(', '~', '"', '*', '-']) && !after.starts_with('/');
-    let has_lead = || words(before).rev().take(2).any(|word| is_listed(word, PRICE_LEADS));
-    let has_other_price = |text: &str| {
-        memchr::memchr_iter(b'$', text.as_bytes())
-            .any(|at| matches!(text.as_bytes()[at + 1..], [b'0'..=b'9', b'0'..=b'9', ..]))
-    };
-    is_amount
-        || is_range
-        || has_unit
-        || (is_bare && !before.ends_with("of ") && !before.ends_with("for ") && has_lead())
-        || (is_bare && !before.ends_with('"') && !before.contains("$9") && !after.contains("$9"))
-            && (has_other_price(before) || has_other_price(after))
-}
-
-/// Whether `earlier`, the part of some code before a `$1`, gives the shell parameters of its own.
-pub(crate) fn has_own_parameters(code: &str, earlier: &str) -> bool {
-    // Only the search forward is vectorised.
-    let last = |text: &str| earlier.contains(text).then(|| earlier.rfind(text)).flatten();
-    let is_script = code[..code.floor_char_boundary(200)].contains("#!/");
-    let function = last("() {").or_else(|| last("(){")).or_else(|| last("function "));
-    let line = earlier.rsplit('\n').next().unwrap_or("");
-    is_script
-        || function.is_some_and(|start| last("\n}").is_none_or(|end| end < start))
-        || last("set -- ").is_some()
-        || line.trim_start().starts_with("local ")
-        || line.contains("sh -c '") && code.len() < CODE_REACH && code.contains("' _ ")
 }
 
 #[cfg(test)]

@@ -93,6 +93,7 @@ impl<'d> Purpose<'d> {
             }),
             only_looks: has_word(name, LOOKING)
                 || has_word(name, "automation integration cli")
+                || is_listed(name, "github gh gitlab glab")
                 || starts_with_word(sentence, LOOKING)
                 || starts_with_word(sentence, "git"),
             is_about_tracker: [name, sentence]

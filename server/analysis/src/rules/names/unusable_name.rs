@@ -36,7 +36,9 @@ rule! {
 
 fn check(doc: &Document<'_>, findings: &mut Vec<Finding>) {
     let (id, noun) = (&doc.place.id, doc.place.role.noun());
-    if doc.facts().id != HarnessId::ClaudeCode {
+    // A space in a plugin's name loses the whole plugin, which is `undiscovered-file`.
+    let is_plugin_lost = doc.place.plugin.as_ref().is_some_and(|it| it.name.contains(' '));
+    if doc.facts().id != HarnessId::ClaudeCode || is_plugin_lost {
         return;
     }
     let finding = if let Some(fault) = id_fault(id, &doc.place) {
@@ -82,6 +84,14 @@ mod tests {
             &RULE,
             "//- .claude/commands/Fix Issue.md\nA",
             "//- .claude/commands/fix-issue.md\nA",
+        );
+    }
+
+    #[test]
+    fn quiet_where_the_plugins_name_is_the_cause() {
+        check_quiet(
+            &RULE,
+            "//- commands/a.md\n//- .claude-plugin/plugin.json\n{\"name\": \"My Kit\"}",
         );
     }
 

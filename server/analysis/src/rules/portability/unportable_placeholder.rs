@@ -4,6 +4,7 @@ use skill_lsp_syntax::{Edit, Span, line_around};
 use super::comparison::{Change, Reading, readings};
 use super::possible_arguments;
 use crate::harness::HarnessId;
+use crate::intent::digits::Meaning;
 use crate::place::Role;
 use crate::rules::rule;
 use crate::wording::{code, nth_argument};
@@ -38,7 +39,7 @@ rule! {
     /// Unsafe: the model has to work out the full path.
     ///
     /// ## Exceptions
-    /// `$1` in a code block is taken to be the code's own, and a placeholder is fine where the text
+    /// Prices and a script's own `$1` are left alone, and a placeholder is fine where the text
     /// says what to do if it is not substituted. It is `info` where the target finds the file by
     /// chance, and for `$ARGUMENTS` in a shared file, since the model still sees what the user typed.
     "unportable-placeholder", Warning
@@ -64,18 +65,22 @@ fn check(doc: &Document<'_>, findings: &mut Vec<Finding>) {
     findings.extend(newly_replaced(doc));
 }
 
-fn has_hint(doc: &Document<'_>) -> bool {
-    doc.hint().is_present
+/// Whether a `$1` can be taken for an argument without further signs.
+fn expects_arguments(doc: &Document<'_>) -> bool {
+    doc.hint().is_present || doc.place.role == Role::Command
 }
 
 /// Not a price, a script's own `$1`, or a variable that nobody has.
 fn is_deliberate(doc: &Document<'_>, placeholder: &Placeholder, possible: &[Span]) -> bool {
     let at = placeholder.span.start;
     match placeholder.kind {
+        PlaceholderKind::Digit(_) if doc.fills_arguments() => {
+            let found = doc.digits().binary_search_by_key(&placeholder.span, |it| it.span);
+            found.is_ok_and(|index| doc.digits()[index].meaning == Meaning::Argument)
+        }
         PlaceholderKind::Digit(_) if possible.binary_search(&placeholder.span).is_err() => false,
-        PlaceholderKind::Digit(number) if has_hint(doc) || doc.place.role == Role::Command => {
-            let most = if has_hint(doc) { doc.hint().positions.len().max(2) } else { 9 };
-            number <= most && !doc.markdown().is_in_code_block(at)
+        PlaceholderKind::Digit(number) if doc.hint().is_present => {
+            number <= doc.hint().positions.len().max(2) && !doc.markdown().is_in_code_block(at)
         }
         PlaceholderKind::Digit(number) => number <= 2 && !doc.markdown().is_in_code(at),
         PlaceholderKind::Variable => {
@@ -182,9 +187,9 @@ fn unexpanded_arguments(doc: &Document<'_>, arguments: &[Placeholder]) -> Option
     let is_for_claude = doc.harnesses().contains(&HarnessId::ClaudeCode);
     let is_lost = |it: &Placeholder| match it.kind {
         PlaceholderKind::All => {
-            !is_for_claude && (has_hint(doc) || !doc.markdown().is_in_code(it.span.start))
+            !is_for_claude && (doc.hint().is_present || !doc.markdown().is_in_code(it.span.start))
         }
-        PlaceholderKind::Digit(_) => has_hint(doc) || doc.place.role == Role::Command,
+        PlaceholderKind::Digit(_) => expects_arguments(doc),
         _ => true,
     };
     Some(change.finding(doc, message).loud_if(arguments.iter().any(is_lost)))
@@ -224,7 +229,7 @@ fn shifted(doc: &Document<'_>, arguments: &[Placeholder]) -> Option<Finding> {
         1 - own,
         doc.facts().title,
     );
-    Some(change.finding(doc, message).loud_if(has_hint(doc) || doc.place.role == Role::Command))
+    Some(change.finding(doc, message).loud_if(expects_arguments(doc)))
 }
 
 fn newly_replaced(doc: &Document<'_>) -> Option<Finding> {

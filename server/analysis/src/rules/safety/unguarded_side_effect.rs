@@ -237,6 +237,7 @@ mod tests {
     fn quiet_when_a_step_only_speaks_of_a_command() {
         quiet("fence", "Sets limits", "1. The hook rejects `rm -r`, `git push` and the like.");
         quiet("tally", "Counts events", "1. Count the lines that mention `gh pr create`.");
+        quiet("save", "Commits", "### 3. Report\n```\nNext:\n  - git push\n```");
         quiet("dates", "Lists versions", "### 2. Look\nBoth Deno and pnpm publish monthly.");
         quiet("view", "Previews an issue", "```sh\ngh api -X POST /markdown -f text=a\n```");
     }

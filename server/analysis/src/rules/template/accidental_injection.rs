@@ -55,7 +55,7 @@ fn check(doc: &Document<'_>, findings: &mut Vec<Finding>) {
         };
         let (remedy, _) = defused(doc, &first);
         let message = format!(
-            "{} runs {} {when}, {place}. If it is only text, put {remedy}.",
+            "{} runs {} {when}, {place}. If it is only text, put {remedy}, or move the sample to a supporting file.",
             if doc.fills_arguments() { doc.facts().product } else { doc.facts().title },
             code(first.command.text(doc.text)),
         );
@@ -84,7 +84,11 @@ mod tests {
         check(&RULE, "For example:\n\n```\n«!`date`»\n```", &["in a code block"]);
         check(&RULE, "````md\n«```!\ndate\n```»\n````", &["in a code block"]);
         check(&RULE, "Write `` «!`date`» ``.", &["in a code span"]);
-        check(&RULE, "<!-- «!`date`» -->", &["in a comment"]);
+        check(
+            &RULE,
+            "<!-- «!`date`» -->",
+            &["in a comment. If it is only text, put a backslash before the `!`, or move"],
+        );
         check(&RULE, "The syntax is «!`command`».", &["like a sample"]);
     }
 

@@ -195,6 +195,6 @@ fn a_second_block_weighs_what_it_loses() {
     let skill = |field| {
         format!("//- .agents/skills/a/SKILL.md\n---\ndescription: d\n---\n«---»\n{field}\n---\n")
     };
-    check(&RULE, &skill("name: b"), &["warning: loses `name`"]);
+    check(&RULE, &skill("name: b"), &["error: loses `name`"]);
     check(&RULE, &skill("metadata: {}"), &["info: loses `metadata`"]);
 }

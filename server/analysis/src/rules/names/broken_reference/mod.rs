@@ -10,7 +10,6 @@ use skill_lsp_syntax::{Edit, Span};
 
 use super::shown;
 use crate::files::{EntryKind, name_of, normalize};
-use crate::intent::words::has_word;
 use crate::place::{Role, SKILL_FILE, Scope};
 use crate::references::{self, FileReference, Kind};
 use crate::rules::rule;
@@ -164,17 +163,7 @@ fn missing(doc: &Document<'_>, file: &FileReference) -> Option<Finding> {
     let fix = moved.map(|moved| {
         Fix::unsafe_(format!("Change to {}", code(&moved)), [Edit::replace(span, moved)])
     });
-    Some(Finding::new(span, message).loud_if(is_certain && !is_specimen(doc)).fix(fix))
-}
-
-/// Whether the skill only illustrates something, in a manual or a test.
-fn is_specimen(doc: &Document<'_>) -> bool {
-    let collection = doc.place.session.collection();
-    let below_top = collection.and_then(|it| it.strip_prefix(doc.workspace.repository(it)?).ok());
-    let folders = below_top.and_then(Path::to_str);
-    folders.is_some_and(|it| {
-        has_word(it, "docs example examples fixtures samples test testdata tests")
-    })
+    Some(Finding::new(span, message).loud_if(is_certain && !doc.is_illustration()).fix(fix))
 }
 
 /// The path of the skill's only file of that name, beside `SKILL.md` or one folder down.

@@ -55,7 +55,7 @@ impl Subject<'_, '_> {
             format!("This `name` has no effect: {name} is {other}. This one is {own}.")
         })?;
         let fix = rename::label_to(self.doc, rename::own_part(self.doc));
-        Some(Finding { fixes: fix.into_iter().collect(), ..finding })
+        Some(Finding { fixes: fix.into_iter().collect(), ..finding.loud_if(false) })
     }
 
     /// Where skills and commands are kept apart, the model still loads a skill that cannot be typed.

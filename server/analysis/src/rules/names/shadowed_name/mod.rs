@@ -48,7 +48,7 @@ rule! {
     /// ## Exceptions
     /// The winner is told as `info`, also where it replaces a built-in, which is often the point.
     /// So are files in a collection, which may be installed apart, a file that still runs for the
-    /// model or under its `name`, and a skill whose `SKILL.md` the winning command points to.
+    /// model or under another name, and a skill whose `SKILL.md` the winning command points to.
     "shadowed-name", Warning
 }
 

@@ -70,7 +70,7 @@ fn a_name_field_loses_to_any_file_and_to_a_built_in() {
     check(
         &RULE,
         "//- .claude/skills/a/SKILL.md\n---\nname: «x»\n---\n//- .claude/commands/x.md\n«X»\n",
-        &["warning: no effect: `/x` is the command", "info: hides the skill"],
+        &["info: no effect: `/x` is the command", "info: hides the skill"],
     );
     check(
         &RULE,
