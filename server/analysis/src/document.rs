@@ -64,7 +64,7 @@ impl<'a> Document<'a> {
     ///
     /// Rules and editor features use this, so that one half-typed line gives one finding and hides
     /// none. Previews never do.
-    pub(crate) fn as_meant(self) -> Self {
+    pub(crate) fn read_as_meant(self) -> Self {
         Self { forgiving: true, ..self }
     }
 

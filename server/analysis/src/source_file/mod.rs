@@ -90,7 +90,8 @@ impl<'a> SourceFile<'a> {
         place: &Arc<Place>,
         origin: Option<&'s SourceMap>,
     ) -> Document<'s> {
-        let mut document = Document::new(self.workspace, self.path, text, place.clone()).as_meant();
+        let mut document =
+            Document::new(self.workspace, self.path, text, place.clone()).read_as_meant();
         document.origin = origin;
         document.waits_for_index = self.waits_for_index;
         document

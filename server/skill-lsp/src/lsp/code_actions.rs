@@ -179,7 +179,6 @@ fn operation(step: &DocumentChangeOperation) -> Option<ResourceOperationKind> {
 }
 
 /// The form that every client understands: text edits alone, without versions.
-#[expect(clippy::mutable_key_type, reason = "`WorkspaceEdit` is keyed by URI")]
 fn plain_edit(steps: Vec<DocumentChangeOperation>) -> WorkspaceEdit {
     let mut changes = std::collections::HashMap::<Uri, Vec<TextEdit>>::new();
     for step in steps {

@@ -130,8 +130,8 @@ pub enum Construct {
 
 /// Recent results are kept, since each keystroke asks again about every command in a file.
 pub fn parse(text: &str) -> Rc<Script> {
-    thread_local! {
-        static CACHE: RefCell<(FxHashMap<Box<str>, Rc<Script>>, usize)> = RefCell::default();
+    type Scripts = FxHashMap<Box<str>, Rc<Script>>;
+    thread_local! { static CACHE: RefCell<(Scripts, usize)> = RefCell::default();
     }
     if text.len() > MAX_BYTES {
         return Rc::default();

@@ -94,6 +94,7 @@ pub(super) fn defuse(value: &str) -> String {
 }
 
 /// Claude Code keeps U+FFFE and U+FFFF for its own use. The length in bytes stays the same.
+#[expect(clippy::collapsible_str_replace, reason = "the search for one character is much faster")]
 pub(super) fn without_noncharacters(text: &str) -> String {
     text.replace('\u{fffe}', "\u{fffd}").replace('\u{ffff}', "\u{fffd}")
 }

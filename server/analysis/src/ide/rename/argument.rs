@@ -30,8 +30,8 @@ pub(super) fn rename(document: &Document<'_>, position: usize, new: &str) -> Res
     let edits = Vec::from_iter(uses.filter(|it| it.is_name).map(|it| Edit::replace(it.span, new)));
 
     let text = Edit::apply_all(document.text, &edits);
-    let after =
-        Document::new(document.workspace, document.path, &text, document.place.clone()).as_meant();
+    let after = Document::new(document.workspace, document.path, &text, document.place.clone())
+        .read_as_meant();
     if name(&after, position) != Ok(new) {
         return Err(format!("YAML would not read {} as a name.", code(new)));
     }

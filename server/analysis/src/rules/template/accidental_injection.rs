@@ -106,7 +106,7 @@ mod tests {
     }
 
     #[test]
-    fn quiet_when_it_was_meant() {
+    fn quiet_when_it_wread_as_meant() {
         check_quiet(&RULE, "Date: !`date`\n\n```!\npwd\n```\n\nUse `dbg!` or `log`.");
         check_quiet(&RULE, "The changes:\n\n```diff\n!`git diff`\n```");
         check_quiet(&RULE, "Use this format:\n\n```md\nDate: !`date`\n```");

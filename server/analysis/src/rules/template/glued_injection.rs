@@ -93,7 +93,7 @@ mod tests {
     }
 
     #[test]
-    fn a_wrapped_or_escaped_command_after_a_label_was_meant() {
+    fn a_wrapped_or_escaped_command_after_a_label_wread_as_meant() {
         check_fix(&RULE, "**Date:** `!`date``", "**Date:** !`date`");
         check_fix(&RULE, r"\!`git status`", "!`git status`");
     }
@@ -104,7 +104,7 @@ mod tests {
     }
 
     #[test]
-    fn quiet_when_no_command_was_meant() {
+    fn quiet_when_no_command_wread_as_meant() {
         check_quiet(&RULE, "Prefer `warn!` to `dbg!` in libraries.");
         check_quiet(&RULE, r"To show the date, write \!`date`.");
     }

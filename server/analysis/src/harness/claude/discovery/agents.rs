@@ -71,7 +71,7 @@ fn declared_name(workspace: &Workspace, path: &Path) -> Option<String> {
             id: String::new(),
             plugin: None,
         };
-        let document = Document::new(workspace, path, &text, Arc::new(place)).as_meant();
+        let document = Document::new(workspace, path, &text, Arc::new(place)).read_as_meant();
         Some(document.fields().get("name")?.value.as_str()?.to_owned())
     };
     workspace.memo(path, || AgentName(read())).0.clone()

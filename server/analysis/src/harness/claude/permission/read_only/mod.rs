@@ -84,7 +84,7 @@ pub(super) fn judge(call: &[Word], script: &Script, text: &str) -> ReadOnly {
             (!values.iter().any(|value| value.contains('$') || listed("-v -R", value))).into()
         }
         "printf" => printf(values),
-        "uniq" => (has_option == !values.is_empty()
+        "uniq" => (has_option != values.is_empty()
             && values.iter().all(|value| value.starts_with('-') || is_number(value)))
         .into(),
         "docker" if values.iter().any(|value| listed("-c -H -r", value)) => ReadOnly::No,
