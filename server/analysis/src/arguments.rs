@@ -34,7 +34,7 @@ impl Hint {
 
     /// Whether the user is invited to type a sentence.
     pub fn takes_free_text(&self) -> bool {
-        self.positions.iter().any(|position| has_word(position, FREE_TEXT))
+        self.positions.iter().any(|it| !it.starts_with('-') && has_word(it, FREE_TEXT))
     }
 
     /// The position as a name that `arguments` could declare.

@@ -132,7 +132,9 @@ fn action(doc: &Document<'_>, span: Span) -> Option<Action> {
         || has_word(clause, "run execute use using with then");
     let is_ordered = has_word(clause, "run execute") && !has_word(clause, "if when can may you")
         || is_block && purpose::action(heading, is_title_start).is_some();
-    let is_optional = has_word(clause, CONDITIONS) || has_word(heading, CONDITIONS);
+    let is_for_a_flag = clause.trim_start_matches([' ', '-', '*']).starts_with("`--");
+    let is_optional =
+        is_for_a_flag || has_word(clause, CONDITIONS) || has_word(heading, CONDITIONS);
     is_instruction.then_some(Action { span, step, is_command: true, is_ordered, is_optional })
 }
 
@@ -146,7 +148,7 @@ fn introduction<'a>(doc: &Document<'a>, command: Span, before: &'a str) -> Optio
     match code.kind {
         CodeKind::Inline => {
             let is_quoted = before.trim_start().starts_with(['|', '>']);
-            (!is_quoted && hands_over(Around::new(doc.text, code.span))).then_some(before)
+            (!is_quoted && hands_over(doc.text, code.span)).then_some(before)
         }
         CodeKind::Fenced(language) if !language.is_empty() && !is_shell(language) => None,
         _ if before.trim() == "-" => None,
@@ -158,12 +160,19 @@ fn introduction<'a>(doc: &Document<'a>, command: Span, before: &'a str) -> Optio
 }
 
 /// Whether a sentence gives its code span as the thing to do, and does not just speak of it.
-fn hands_over(span: Around<'_>) -> bool {
+fn hands_over(text: &str, code: Span) -> bool {
+    let mut span = Around::new(text, code);
+    if span.before.trim_matches(['`', ' ']).is_empty() {
+        // The sentence may have begun on the line above.
+        span.before =
+            last_of(text, 0, code.start, 200).rsplit('\n').nth(1).unwrap_or("").trim_end();
+    }
     let lead = span.before.trim_end_matches(['`', ' ']);
     let is_gloss = lead.ends_with('(') && span.after.trim_start_matches('`').starts_with(')');
     span.follows_label()
         || is_gloss
         || lead.ends_with(['-', '—', '–', '→'])
+        || lead.starts_with('#')
         || ends_with_word(lead, "run runs execute call use using with via then and")
 }
 

@@ -4,6 +4,7 @@
 
 pub(crate) mod actions;
 pub(crate) mod digits;
+mod pointers;
 pub(crate) mod purpose;
 pub(crate) mod samples;
 pub(crate) mod words;

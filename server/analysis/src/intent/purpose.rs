@@ -40,6 +40,9 @@ const TEACHING: &str = "guide guidance guideline guidelines pattern patterns pra
 const LOOKING: &str = "diagnose diagnoses diagnosis debug debugging troubleshoot display show \
                        recover design designs investigate error errors validate find search \
                        evaluate";
+/// Words that show a push or a deploy to be a real one.
+const DESTINATIONS: &str = "production prod staging remote origin branch branches commit commits \
+                            changes tag tags pr git github live url site infrastructure app application";
 /// What follows "release" or "rollback" where it is a verb.
 const AFTER_VERB: &str = "a an the this it new to and or version current";
 /// How a description asks the model, or another skill, to start it.
@@ -55,6 +58,8 @@ pub(crate) struct Purpose<'d> {
     pub described: Option<&'d str>,
     /// Whether the description opens with them.
     pub leads: bool,
+    /// Whether they may be a figure of speech, as in "Push your design further".
+    pub is_figurative: bool,
     /// Whether they say what it does, and not when to use it.
     pub is_summary: bool,
     /// Whether it is for finding something out or covers a whole tool, so that a command in it may be advice.
@@ -87,6 +92,10 @@ impl<'d> Purpose<'d> {
             }),
             described: described.map(|span| span.text(description)),
             leads: described.is_some_and(|span| is_opening(&description[..span.start])),
+            is_figurative: described.is_some_and(|span| {
+                is_listed(span.text(description), "push pushes deploy deploys ship ships")
+                    && !has_word(description, DESTINATIONS)
+            }),
             is_summary: described.is_some_and(|span| {
                 !doc.summary().identity.has_description
                     || span.end <= sentence.len() && !has_word(sentence, "when")

@@ -2,6 +2,9 @@ use super::{GUARD, removal, whole};
 use crate::rules::rule;
 use crate::{Document, Finding, Fix};
 
+/// Each other skill or command costs a search of its text.
+const MOST_SEARCHED: usize = 200;
+
 rule! {
     /// Neither the user nor the model can start it.
     ///
@@ -27,7 +30,8 @@ rule! {
     /// Unsafe: either fix lets someone start it. `--unsafe-fixes` picks the user.
     ///
     /// ## Exceptions
-    /// Suppress it in a skill that is switched off on purpose, or that others read as a file.
+    /// Suppress it in a skill that is switched off on purpose. It is `info` where another skill or
+    /// command names the file by its path.
     "unreachable-skill", Warning
 }
 
@@ -41,8 +45,11 @@ fn check(doc: &Document<'_>, findings: &mut Vec<Finding>) {
         "Nobody can run this {}: `user-invocable` keeps it from the user, and `{GUARD}` from the model. Remove one of them.",
         doc.place.role.noun()
     );
-    let finding =
-        Finding::new(whole(field), message).related(doc.path, guard, "Kept from the model here");
+    let others = doc.catalog().into_iter().flat_map(|catalog| &catalog.entries);
+    let is_read = others.take(MOST_SEARCHED).any(|other| doc.is_read_from(other));
+    let finding = Finding::new(whole(field), message)
+        .related(doc.path, guard, "Kept from the model here")
+        .loud_if(!is_read);
     findings
         .push(finding.fix(removal(doc, &field.key)).fix(removal(doc, GUARD).map(Fix::by_choice)));
 }
@@ -58,6 +65,14 @@ mod tests {
         check(&RULE, both, &["Nobody can run this command"]);
         check_titled_fix(&RULE, "user", both, "---\ndisable-model-invocation: true\n---\n");
         check_titled_fix(&RULE, "disable", both, "---\nuser-invocable: no\n---\n");
+    }
+
+    #[test]
+    fn a_skill_that_is_read_as_a_file_is_info() {
+        let skill = "//- .claude/skills/a/SKILL.md\n---\n«user-invocable: no»\n\
+                     disable-model-invocation: true\n---\n//- .claude/commands/b.md\n";
+        check(&RULE, &format!("{skill}Follow .claude/skills/a/SKILL.md."), &["info: Nobody"]);
+        check(&RULE, &format!("{skill}Go."), &["warning: Nobody"]);
     }
 
     #[test]

@@ -101,6 +101,8 @@ fn has_fallback(doc: &Document<'_>, placeholders: &[Placeholder]) -> bool {
         ["substitut", "not replace", "not expand", "unexpanded", "unresolved", "literal"];
     /// Beside a variable, these show that it is one of several ways to find a file.
     const ALTERNATIVES: [&str; 5] = ["Claude Code", "Codex", "allback", "otherwise", "Otherwise"];
+    const DEFINITIONS: [&str; 6] =
+        ["refer to the", "refers to the", "stand for", "stands for", " means ", " denotes "];
     const NEAR_BYTES: usize = 160;
     const REACH: usize = 4;
     let mut outermost =
@@ -111,7 +113,10 @@ fn has_fallback(doc: &Document<'_>, placeholders: &[Placeholder]) -> bool {
         let end = doc.text.floor_char_boundary(it.span.end + NEAR_BYTES);
         let near = &doc.text[start.max(doc.body().start)..end];
         let is_variable = it.kind == PlaceholderKind::Variable;
-        WORDS.iter().any(|word| line.contains(word))
+        let is_defined =
+            DEFINITIONS.iter().any(|it| line.contains(it)) && line.contains("argument");
+        is_defined
+            || WORDS.iter().any(|word| line.contains(word))
             || (is_variable && WORDS.iter().chain(&ALTERNATIVES).any(|word| near.contains(word)))
     })
 }
@@ -313,6 +318,7 @@ mod tests {
             &RULE,
             &codex("In Claude Code:\n`${CLAUDE_SKILL_DIR}/a.sh`. Elsewhere, `a.sh`."),
         );
+        check_quiet(&RULE, &codex("Below, $ARGUMENTS stands for the user's arguments."));
         check_quiet(&RULE, &hinted("codex", "Seats are $5, or $1/month."));
         check_quiet(&RULE, &codex("Budget $2-4 a seat."));
         check_quiet(

@@ -154,8 +154,7 @@ fn is_certain(doc: &Document<'_>, purpose: &Purpose<'_>, action: Option<&Action>
     };
     signs.iter().filter(|&&sign| sign).count() >= 2
         || purpose.is_named_plainly
-        || purpose.leads
-        || is_all_said(doc, purpose)
+        || (purpose.leads || is_all_said(doc, purpose)) && (is_command || !purpose.is_figurative)
         || action.is_some_and(is_own_step)
 }
 
@@ -229,6 +228,8 @@ mod tests {
     fn an_optional_step_or_an_invitation_is_info() {
         let optional = "1. Rebase.\n2. If `--upload` is given: `git push`";
         check(&RULE, &skill("tidy", "Rebases a branch", optional), &["info: step 2"]);
+        let flagged = "### 2. End\n- `--share`: upload it.\n```sh\ngit push\n```";
+        check(&RULE, &skill("tidy", "Rebases a branch", flagged), &["info: step 2"]);
         let helper = skill("hand-over", "Push the branch. Called by /finish.", "Go.");
         check(&RULE, &helper, &["info: description says `Push`"]);
     }
@@ -238,8 +239,15 @@ mod tests {
         quiet("fence", "Sets limits", "1. The hook rejects `rm -r`, `git push` and the like.");
         quiet("tally", "Counts events", "1. Count the lines that mention `gh pr create`.");
         quiet("save", "Commits", "### 3. Report\n```\nNext:\n  - git push\n```");
+        quiet("redo", "Rewords", "1. Say that the remote still needs\n   `git push -f`.");
         quiet("dates", "Lists versions", "### 2. Look\nBoth Deno and pnpm publish monthly.");
         quiet("view", "Previews an issue", "```sh\ngh api -X POST /markdown -f text=a\n```");
+    }
+
+    #[test]
+    fn a_figure_of_speech_is_info() {
+        check(&RULE, &skill("bolder", "Push a layout further", "Go."), &["info: says `Push`"]);
+        check(&RULE, &skill("share", "Push the work to origin", "Go."), &["warning: says `Push`"]);
     }
 
     #[test]

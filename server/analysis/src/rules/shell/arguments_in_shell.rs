@@ -108,6 +108,12 @@ mod tests {
     }
 
     #[test]
+    fn options_are_no_sentence() {
+        let options = "---\nargument-hint: '[--prompt <name>]'\n---\n!`start «$ARGUMENTS»`";
+        check(&RULE, options, &["info: unescaped"]);
+    }
+
+    #[test]
     fn opencode_runs_it_unasked() {
         check(&RULE, "//- .opencode/commands/a.md\n!`ls «$1»`", &["info: runs unasked"]);
     }

@@ -3,9 +3,8 @@
 use super::subject::{Subject, is_in_config};
 use crate::Finding;
 use crate::catalog::{Clash, Entry, Shipped};
-use crate::files::name_of;
 use crate::harness::Invoker;
-use crate::place::{Role, SKILL_FILE, Scope};
+use crate::place::{Role, Scope};
 use crate::rules::names::rename;
 use crate::wording::count;
 
@@ -42,7 +41,7 @@ impl Subject<'_, '_> {
             let (here, rule) =
                 (if is_local { " on this machine" } else { "" }, winner.rule_over(entry));
             self.finding(format!("{title} never runs this {noun}{here}: {name} is {other}, and {rule}. Rename or remove one of them."))
-                .loud_if(!self.is_read_by(winner))
+                .loud_if(winner.place.role != Role::Command || !self.doc.is_read_from(winner))
         };
         Some(finding.related(&winner.path, winner.line, format!("{name} runs this")))
     }
@@ -162,14 +161,6 @@ impl Subject<'_, '_> {
         let called = self.catalog.resolve(contested(winner, loser), Invoker::Model);
         let is_called = called.is_some_and(|called| std::ptr::eq(called, loser));
         loser.shadowed_by.is_some() && (loser.model_invocable || is_called)
-    }
-
-    /// Whether the winner sends the model to this skill's file, so that its text still counts.
-    fn is_read_by(&self, winner: &Entry) -> bool {
-        let path = format!("skills/{}/{SKILL_FILE}", name_of(self.doc.folder()));
-        self.entry.place.role == Role::Skill
-            && winner.place.role == Role::Command
-            && self.doc.workspace.files().read(&winner.path).is_ok_and(|text| text.contains(&path))
     }
 
     fn is_race(&self, other: &Entry) -> bool {
