@@ -2,6 +2,8 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
+use skill_lsp_syntax::Edit;
+
 use crate::place::Role;
 use crate::rules::{self, Rule};
 use crate::suppression::Suppressions;
@@ -88,11 +90,24 @@ fn run(rule: &Rule, document: &Document<'_>) -> Vec<Finding> {
 
 fn in_file(mut finding: Finding, document: &Document<'_>) -> Finding {
     finding.span = document.file_span(finding.span);
+    finding.fixes.retain(|fix| !fix.edits.iter().any(|edit| adds_key_in_vain(document, edit)));
     finding.fixes.retain_mut(|fix| {
         let edits: Option<_> = fix.edits.drain(..).map(|edit| document.file_edit(edit)).collect();
         edits.map(|edits| fix.edits = edits).is_some()
     });
     finding
+}
+
+/// A `key: value` line breaks frontmatter that is one text, a list or in braces.
+fn adds_key_in_vain(document: &Document<'_>, edit: &Edit) -> bool {
+    let (header, outline) = (document.header(), document.outline());
+    let has_no_keys = header.fields.0.is_empty() || outline.entries.is_empty();
+    let Some(yaml) = header.yaml.filter(|_| header.is_intact() && has_no_keys) else {
+        return false;
+    };
+    let mut lines = yaml.text(document.text).lines().map(str::trim);
+    edit.span == outline.add_line(document.text, "").span
+        && lines.any(|line| !line.is_empty() && !line.starts_with('#'))
 }
 
 /// Keeps the most severe, so that the cap never turns a failing check into a pass.

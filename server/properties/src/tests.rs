@@ -62,6 +62,22 @@ fn findings(place: &str, text: &str) -> Vec<(&'static str, usize)> {
     })
 }
 
+#[test]
+fn no_fix_adds_a_rule_that_another_rewrites() {
+    fixes_are_sound(PLACES[0], "!`tru: || nohup ls`");
+}
+
+#[test]
+fn no_fix_adds_a_key_where_it_breaks_the_frontmatter() {
+    for yaml in
+        ["description: D\n...", "text", "description:D", "[a]", "{\"description\": \"Deploy\"}"]
+    {
+        for place in PLACES {
+            fixes_are_sound(place, &format!("---\n{yaml}\n---\n!`npm test`"));
+        }
+    }
+}
+
 proptest! {
     #![proptest_config(Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
 

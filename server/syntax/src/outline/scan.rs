@@ -27,6 +27,12 @@ impl<'a> Line<'a> {
         self.text.trim_start().is_empty()
     }
 
+    /// Neither a comment nor the `...` that ends a document.
+    fn has_content(self) -> bool {
+        let is_end = self.text.split([' ', '\t']).next() == Some("...");
+        !self.is_blank() && !self.text.starts_with('#') && !is_end
+    }
+
     fn indent(self) -> usize {
         self.text.len() - self.text.trim_start_matches([' ', '\t']).len()
     }
@@ -168,7 +174,7 @@ fn take_glued_closer(line: &mut Line<'_>) -> Option<Span> {
 fn entries(text: &str, block: &[Line<'_>]) -> Vec<Entry> {
     let mut entries: Vec<Entry> = Vec::with_capacity(8);
     let mut top_level = usize::MAX;
-    for line in block.iter().filter(|line| !line.is_blank() && !line.text.starts_with('#')) {
+    for line in block.iter().filter(|line| line.has_content()) {
         if let Some((key, value)) = (line.indent() <= top_level).then(|| line.key()).flatten() {
             top_level = line.indent();
             let line_end = Span::at(line.span.start + line.text.len(), 0);

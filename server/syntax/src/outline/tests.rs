@@ -66,6 +66,7 @@ fn set_changes_only_the_value() {
         ("k:\n  - a\n  - b\n", "k: v\n"),
         ("k: >\n  a\n", "k: v\n"),
         ("k: a: b\n", "k: v\n"),
+        ("a: b\n...\n", "a: b\nk: v\n...\n"),
     ];
     assert_edits(|outline, text| outline.set(text, "k", "v"), &cases);
     let text = "\u{feff}Body\r\n";

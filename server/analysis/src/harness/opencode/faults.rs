@@ -153,7 +153,7 @@ pub(super) fn wrong_type(
     effect: Effect,
 ) -> Option<Fault> {
     let (actual, found) = match &field.value.value {
-        Value::String(_) => match super::js_yaml::older_type(field.value.span.text(text)) {
+        Value::String(_) => match super::js_yaml::older_type(text, field.value.span) {
             Some(found) => (None, found),
             None => (Some(Type::Text), "text"),
         },

@@ -64,7 +64,7 @@ fn with_trailing_spaces(written: &str) -> Option<Value> {
 }
 
 /// What it takes an unquoted `2026-01-05`, `1_000`, `0b11` or `12:30` for, which are text elsewhere.
-pub(super) fn older_type(written: &str) -> Option<&'static str> {
+pub(super) fn older_type(text: &str, value: Span) -> Option<&'static str> {
     static NUMBER: LazyLock<Regex> = LazyLock::new(|| {
         let forms = [
             r"0b[01_]+|0x[\da-fA-F_]+|0[0-7_]+",
@@ -73,7 +73,11 @@ pub(super) fn older_type(written: &str) -> Option<&'static str> {
         ];
         Regex::new(&format!("^[-+]?({})$", forms.join("|"))).expect("the pattern is valid")
     });
+    let written = value.text(text);
     written.strip_prefix(|c: char| c.is_ascii_digit() || matches!(c, '-' | '+'))?;
+    if text[..value.start].trim_end().ends_with("!!str") {
+        return None;
+    }
     let shape = written.bytes().map(|byte| if byte.is_ascii_digit() { b'0' } else { byte });
     if shape.eq(*b"0000-00-00") {
         return Some("a date");

@@ -6,6 +6,7 @@ use skill_lsp_syntax::template::Injection;
 use skill_lsp_syntax::{Edit, shell};
 
 use super::injected::Injected;
+use super::misread_tool_rule;
 use crate::Document;
 use crate::harness::Permission;
 use crate::harness::claude::permission::{self, Access, Assumed, Obstacle, tool_rule};
@@ -42,6 +43,7 @@ pub(super) fn missing(
             rules.len() < MOST_RULES
                 && !rule.contains(['\n', '\r'])
                 && tool_rule::split(rule).count() == 1
+                && !misread_tool_rule::objects_to(doc, rule)
         });
         (rules, left) = usable.find_map(|rule| {
             let tried = [rules.as_slice(), &[rule]].concat();

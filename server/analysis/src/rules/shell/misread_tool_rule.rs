@@ -176,6 +176,11 @@ fn fault(doc: &Document<'_>, piece: &str, tools: &[&'static str]) -> Option<Faul
     }
 }
 
+/// Whether this rule would rewrite the `Bash` rule `piece`.
+pub(super) fn objects_to(doc: &Document<'_>, piece: &str) -> bool {
+    piece.starts_with("Bash(") && fault(doc, piece, &[]).is_some_and(|(_, meant)| meant.is_some())
+}
+
 fn command_fault(pattern: &str) -> Option<Fault> {
     let rule = |pattern: &str| format!("Bash({})", pattern.trim());
     let program = pattern.split(' ').next()?;
