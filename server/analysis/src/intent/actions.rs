@@ -132,7 +132,8 @@ fn action(doc: &Document<'_>, span: Span) -> Option<Action> {
         || has_word(clause, "run execute use using with then");
     let is_ordered = has_word(clause, "run execute") && !has_word(clause, "if when can may you")
         || is_block && purpose::action(heading, is_title_start).is_some();
-    let is_for_a_flag = clause.trim_start_matches([' ', '-', '*']).starts_with("`--");
+    let is_for_a_flag =
+        clause.trim_start_matches(|c: char| c != '`' && !c.is_alphabetic()).starts_with("`--");
     let is_optional =
         is_for_a_flag || has_word(clause, CONDITIONS) || has_word(heading, CONDITIONS);
     is_instruction.then_some(Action { span, step, is_command: true, is_ordered, is_optional })

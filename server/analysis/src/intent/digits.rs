@@ -166,7 +166,9 @@ impl<'d, 'a> File<'d, 'a> {
         match language {
             _ if command.is_some() => Meaning::Argument,
             Some(language) if is_shell(language) || is_plain(language) => {
-                if self.expects_digits || (self.has_hint && is_shell(language)) {
+                if self.has_amounts && !self.has_hint && !is_shell(language) {
+                    Meaning::Unsure
+                } else if self.expects_digits || (self.has_hint && is_shell(language)) {
                     Meaning::Argument
                 } else if is_shell(language) && self.takes_all {
                     Meaning::ShellParameter
@@ -283,6 +285,7 @@ mod tests {
         }
         check("//- .opencode/commands/a.md\n", "Give $250 or $1.50", &[Price; 2]);
         check(HINT, "Tip them $5.", &[Unsure]);
+        check("", "```text\n| $1 |\n| $50 |\n```", &[Unsure]);
         check(SKILL, "| Small | $1 |", &[Unsure]);
         check(SKILL, "Stop at $1.\n\nThe most is $40.", &[Unsure]);
     }

@@ -30,7 +30,7 @@ const WITH_OBJECT: [(&str, &str); 6] = [
 const TOPICS: &str = "notes note checklist plan planning planner strategy status check checks checker \
     readiness review audit log logs history config configuration notification notifications \
     docs documentation template templates summary report monitor monitoring verify debug \
-    troubleshoot pipeline pipelines script scripts description draft prep prepare changelog \
+    troubleshoot pipeline pipelines script scripts description draft prep prepare changelog changelogs \
     announcement management manager engineer workflows body title text gate preflight \
     ready preparation setup configure back branch structure build";
 const TEACHING: &str = "guide guidance guideline guidelines pattern patterns practices \

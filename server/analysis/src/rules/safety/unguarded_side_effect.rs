@@ -161,7 +161,7 @@ fn is_certain(doc: &Document<'_>, purpose: &Purpose<'_>, action: Option<&Action>
 /// Blocks in a programming language, which a procedure seldom has.
 fn program_samples(doc: &Document<'_>) -> usize {
     const LANGUAGES: &str = "ts typescript tsx js javascript jsx python go rust java kotlin swift \
-                             ruby groovy gradle hcl dockerfile yaml";
+                             ruby groovy gradle hcl dockerfile yaml toml";
     let languages = doc.body().text(doc.text).lines().filter_map(|line| line.strip_prefix("```"));
     languages.filter(|language| is_listed(language, LANGUAGES)).count()
 }
@@ -261,6 +261,7 @@ mod tests {
         quiet("deploy-patterns", "Ways to roll out", "1. Run `kubectl apply -f a.yml`.");
         quiet("rollouts", "Explains how we deploy", "1. Run `kubectl apply -f a.yml`.");
         quiet("release-notes", "Write release notes", "List the changes.");
+        quiet("release", "Drafts changelogs", "List the changes.");
         quiet("pr-text", "Create a PR description", "Never run `git push`.");
         quiet("save", "Commit the work", "1. Run `git commit`.\n2. Run `npm publish --dry-run`.");
         quiet("ci", "Writes a workflow", "1. Add:\n```yaml\n- run: npm publish\n```");

@@ -83,6 +83,12 @@ fn is_sample(doc: &Document<'_>, word: &DollarWord) -> bool {
     }
 }
 
+/// Whether the path after it has a blank to fill in, as in `/scripts/<name>.sh`.
+fn is_pattern(doc: &Document<'_>, word: &DollarWord) -> bool {
+    let path = Around::new(doc.text, word.span).after.split([' ', '`']).next().unwrap_or("");
+    path.contains(['<', '…']) || path.contains("...")
+}
+
 fn finding(doc: &Document<'_>, group: &[DollarWord], meant: &FieldSpec) -> Finding {
     let starts_path =
         |it: &&DollarWord| doc.text[it.span.end..].trim_start_matches('"').starts_with('/');
@@ -122,7 +128,8 @@ fn finding(doc: &Document<'_>, group: &[DollarWord], meant: &FieldSpec) -> Findi
     let is_tested = doc.body().text(doc.text).contains(&format!("${{{name}:-"));
     let is_environment =
         name == "CLAUDE_PROJECT_DIR" || word.spelling == Spelling::Expanded || is_tested;
-    let is_relied_on = injected.is_some() || name.starts_with("CLAUDE") && starts_path(&word);
+    let is_relied_on = injected.is_some()
+        || name.starts_with("CLAUDE") && starts_path(&word) && !is_pattern(doc, word);
     let is_slip = is_available && name != meant.key && name.starts_with("CLAUDE");
     let is_certain = (is_relied_on || is_slip) && !may_be_plugin && !is_environment;
     Finding::new(word.span, message).loud_if(is_certain).fix(fix)
@@ -161,6 +168,11 @@ mod tests {
     fn each_variable_has_its_places() {
         check(&RULE, "Run `«${CLAUDE_SKILL_DIR}»/a.sh`", &["warning: only in a skill"]);
         check(&RULE, &skill("Run `«${CLAUDE_PLUGIN_ROOT}»/a.sh`"), &["warning: only in a plugin"]);
+        check(
+            &RULE,
+            &skill("Prefer `«${CLAUDE_PLUGIN_ROOT}»/<file>`"),
+            &["info: only in a plugin"],
+        );
     }
 
     #[test]
