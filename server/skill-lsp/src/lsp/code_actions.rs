@@ -19,6 +19,18 @@ pub fn is_wanted(params: &CodeActionParams, kind: &CodeActionKind) -> bool {
     params.context.only.as_ref().is_none_or(|kinds| kinds.is_empty() || kinds.iter().any(covers))
 }
 
+/// For how many findings a suppression is offered. Each is proven by checking the file again.
+fn suppressible(file: &File<'_>, findings: &[Finding]) -> usize {
+    const LARGEST_FILE: usize = 256 << 10;
+    if file.text.len() > LARGEST_FILE {
+        0
+    } else if findings.iter().any(|finding| finding.unlisted > 0) {
+        1
+    } else {
+        4
+    }
+}
+
 impl Server {
     /// The fixes of the findings that touch the request's range, then `source.fixAll`.
     pub fn quick_fixes(&self, file: &File<'_>, params: &CodeActionParams) -> Vec<CodeAction> {
@@ -46,15 +58,15 @@ impl Server {
         let touches = |span: Span| span.start <= asked.end && asked.start <= span.end;
         let mut actions = Vec::new();
         let mut findings = check(file);
+        let suppressible = suppressible(file, &findings);
         findings.retain(|finding| touches(finding.span));
         for finding in &findings {
             for (index, fix) in finding.fixes.iter().enumerate() {
                 actions.extend(self.quick_fix(file, finding, fix, index == 0));
             }
         }
-        // Each is proven by checking the file again, so a large selection gets only a few.
         let mut offered = Vec::new();
-        for finding in findings.iter().take(4) {
+        for finding in findings.iter().take(suppressible) {
             for fix in suppressing_fixes(file, finding) {
                 if !offered.contains(&fix) {
                     actions.extend(self.quick_fix(file, finding, &fix, false));

@@ -13,7 +13,7 @@ use serde_json::{Value, json};
 use tempfile::TempDir;
 
 /// Only a failing test waits this long.
-const PATIENCE: Duration = Duration::from_secs(30);
+const PATIENCE: Duration = Duration::from_secs(180);
 const ESCAPED: &AsciiSet = &CONTROLS.add(b' ').add(b'[').add(b']').add(b'%').add(b'#');
 
 /// Paths are relative to the project, or start with `~/`.

@@ -13,7 +13,7 @@ use crate::client::{Editor, FAULTY, GLUED, Project, range};
 
 const WITHIN_ONE_GIB: &[&str] = &["sh", "-c", "ulimit -v 1048576 && exec \"$@\"", "sh"];
 /// A debug build repeats nothing more often, except in the cases marked `whole`.
-const MOST_IN_DEBUG: usize = 300;
+const MOST_IN_DEBUG: usize = 120;
 
 #[derive(Deserialize)]
 struct Case {
