@@ -48,11 +48,12 @@ impl Hint {
 }
 
 /// Only pairs go, so that `[--from <date>]` keeps its last `>`.
-fn without_brackets(mut text: &str) -> &str {
-    while bracketed(text) == Some(text.len()) {
-        text = &text[1..text.len() - 1];
+fn without_brackets(text: &str) -> &str {
+    fn inner(text: &str) -> &str {
+        if bracketed(text) == Some(text.len()) { &text[1..text.len() - 1] } else { text }
     }
-    text.trim_matches('"')
+    // Twice, for `[<file>]`.
+    inner(inner(text)).trim_matches('"')
 }
 
 /// The length of the `[…]` or `<…>` at the start of `text`.

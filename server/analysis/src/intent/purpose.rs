@@ -36,7 +36,7 @@ const TOPICS: &str = "notes note checklist plan planning planner strategy status
 const TEACHING: &str = "guide guidance guideline guidelines pattern patterns practices \
     convention conventions reference cheatsheet expert expertise knowledge principles standards \
     tutorial teach teaches explain explains learn advice advises tips master basics fundamentals \
-    specialist techniques recipes traps pitfalls gotchas readme";
+    specialist techniques recipes traps pitfalls gotchas readme playbook";
 const LOOKING: &str = "diagnose diagnoses diagnosis debug debugging troubleshoot display show \
                        recover design designs investigate error errors validate find search \
                        evaluate";
@@ -109,6 +109,7 @@ impl<'d> Purpose<'d> {
                 .iter()
                 .any(|it| has_word(it, "pr prs pull issue issues")),
             teaches: has_word(name, TEACHING)
+                || has_word(name, "help")
                 || (named.is_none() && starts_with_word(sentence, "guides"))
                 || words(sentence).take(8).any(|word| is_listed(word, TEACHING))
                 || sentence.find("ow to ").is_some_and(|at| at < 40)

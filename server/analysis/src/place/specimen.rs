@@ -3,15 +3,15 @@
 use super::Scope;
 use crate::Document;
 
-const TEST_FOLDERS: [&str; 6] =
-    ["__fixtures__", "fixtures", "references", "test", "testdata", "tests"];
+const SPECIMEN_FOLDERS: [&str; 7] =
+    ["__fixtures__", "_templates", "fixtures", "references", "test", "testdata", "tests"];
 const MANUAL_FOLDERS: [&str; 4] = ["docs", "example", "examples", "samples"];
 
 impl Document<'_> {
     /// Whether it is a test's input or a form to fill in, which may well be broken on purpose.
     pub(crate) fn is_specimen(&self) -> bool {
         let is_form = || self.text.lines().take(4).any(|line| line.starts_with("name: {"));
-        self.place.scope == Scope::Collection && (self.lies_below(&TEST_FOLDERS) || is_form())
+        self.place.scope == Scope::Collection && (self.lies_below(&SPECIMEN_FOLDERS) || is_form())
     }
 
     /// Whether it is shown in a manual, often without its supporting files.

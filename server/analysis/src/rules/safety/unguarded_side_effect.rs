@@ -262,6 +262,7 @@ mod tests {
         quiet("rollouts", "Explains how we deploy", "1. Run `kubectl apply -f a.yml`.");
         quiet("release-notes", "Write release notes", "List the changes.");
         quiet("release", "Drafts changelogs", "List the changes.");
+        quiet("kit-help", "Lists the commands", "1. To report a gap, run `gh issue create`.");
         quiet("pr-text", "Create a PR description", "Never run `git push`.");
         quiet("save", "Commit the work", "1. Run `git commit`.\n2. Run `npm publish --dry-run`.");
         quiet("ci", "Writes a workflow", "1. Add:\n```yaml\n- run: npm publish\n```");

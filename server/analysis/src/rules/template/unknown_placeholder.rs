@@ -149,7 +149,11 @@ fn finding(doc: &Document<'_>, group: &[DollarWord], meant: Meant) -> Finding {
     let is_lost = !doc.template().placeholders.iter().any(|it| it.takes_arguments());
     let is_certain = match meant {
         _ if injected.is_some() => true,
-        Meant::Declared(_) => true,
+        // In a sample script, a name in capitals is a blank that the model fills in.
+        Meant::Declared(_) => {
+            word.setting(doc) != Setting::ShellBlock
+                || word.name.text(doc.text).contains(char::is_lowercase)
+        }
         Meant::Undeclared(_) if !doc.argument_names().is_empty() => !doc.uses_all_arguments(),
         Meant::All if word.name.text(doc.text).starts_with("ARGUMENT") => {
             is_lost || word.setting(doc) == Setting::ShellBlock
@@ -221,6 +225,13 @@ mod tests {
         );
         check_fix(&RULE, &file("issue", "Fix ${issue}"), &file("issue", "Fix $issue"));
         check_fix(&RULE, &file("issue", "Fix $isseu"), &file("issue", "Fix $issue"));
+    }
+
+    #[test]
+    fn capitals_in_a_sample_script_are_info() {
+        let file = |name| format!("---\narguments: [query]\n---\n```sh\nfind «${{{name}}}»\n```");
+        check(&RULE, &file("QUERY"), &["info: Write `$query`"]);
+        check(&RULE, &file("query"), &["warning: Write `$query`"]);
     }
 
     #[test]

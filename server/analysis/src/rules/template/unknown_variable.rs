@@ -83,6 +83,13 @@ fn is_sample(doc: &Document<'_>, word: &DollarWord) -> bool {
     }
 }
 
+/// Whether the next line tests the path and tries another, as in `[ -f "$S" ] || S=…`.
+fn has_fallback(doc: &Document<'_>, word: &DollarWord) -> bool {
+    let rest = &doc.text[word.span.end..doc.text.floor_char_boundary(word.span.end + 300)];
+    let next = rest.lines().nth(1).unwrap_or("").trim_start();
+    next.starts_with("if [ ! -") || next.starts_with("[ -") && next.contains("] ||")
+}
+
 /// Whether the path after it has a blank to fill in, as in `/scripts/<name>.sh`.
 fn is_pattern(doc: &Document<'_>, word: &DollarWord) -> bool {
     let path = Around::new(doc.text, word.span).after.split([' ', '`']).next().unwrap_or("");
@@ -125,7 +132,8 @@ fn finding(doc: &Document<'_>, group: &[DollarWord], meant: &FieldSpec) -> Findi
     // A collection's files may be installed as a plugin, which nothing here would show.
     let may_be_plugin =
         meant.key.contains("PLUGIN") && !is_available && doc.place.scope == Scope::Collection;
-    let is_tested = doc.body().text(doc.text).contains(&format!("${{{name}:-"));
+    let is_tested =
+        doc.body().text(doc.text).contains(&format!("${{{name}:-")) || has_fallback(doc, word);
     let is_environment =
         name == "CLAUDE_PROJECT_DIR" || word.spelling == Spelling::Expanded || is_tested;
     let is_relied_on = injected.is_some()
@@ -162,6 +170,8 @@ mod tests {
     fn a_variable_that_is_tested_first_is_info() {
         let body = r#"`[ "«${CLAUDE_SKILL_DIR»:-}" ] && sh «$CLAUDE_SKILL_DIR»/a.sh`"#;
         check(&RULE, &skill(body), &["info: exact text", "info: needs the braces"]);
+        let tried = "```sh\nS=«$CLAUDE_SKILL_DIR»/a.sh\n[ -f $S ] || S=./a.sh\n```";
+        check(&RULE, &skill(tried), &["info: needs the braces"]);
     }
 
     #[test]
