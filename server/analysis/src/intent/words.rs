@@ -21,7 +21,9 @@ pub(crate) fn is_listed(word: &str, table: &str) -> bool {
 }
 
 pub(crate) fn has_word(text: &str, table: &str) -> bool {
-    words(text).any(|word| is_listed(word, table))
+    // A line of nothing but placeholders is asked about once for each of them.
+    text.bytes().any(|byte| byte.is_ascii_alphabetic())
+        && words(text).any(|word| is_listed(word, table))
 }
 
 pub(crate) fn starts_with_word(text: &str, table: &str) -> bool {
