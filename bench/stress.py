@@ -25,7 +25,7 @@ def all_flagged(client: Client, paths: list[Path], since: float) -> float:
 
 
 def extreme_files(setting: Setting) -> str:
-    rows = []
+    rows: list[list[str]] = []
     for label, line in [
         ("1,000 different injections", "Part {0}: !`git log --oneline -3 -- part-{0}`\n"),
         ("1,000 refused injections", "Part {0}: !`make part-{0}`\n"),

@@ -15,7 +15,7 @@ pub use keys::PERMISSION_MODES;
 pub(crate) use patterns::Patterns;
 pub use reader::Problem;
 
-use crate::files::name_of;
+use crate::files::{name_of, parent_of};
 use crate::place::SKILL_FILE;
 use crate::rules::Rule;
 use crate::{Severity, Target, Workspace};
@@ -127,7 +127,7 @@ impl Workspace {
 
     fn nearest_config(&self, path: &Path) -> Arc<Nearest> {
         let is_isolated = self.overrides.read().unwrap().is_isolated;
-        let Some(folder) = path.parent().filter(|_| !is_isolated) else {
+        let Some(folder) = parent_of(path).filter(|_| !is_isolated) else {
             return Arc::new(Nearest(None));
         };
         // A skill's folder is listed anyway, and there can be thousands.

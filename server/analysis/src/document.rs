@@ -13,8 +13,9 @@ use skill_lsp_syntax::{LineIndex, Span};
 use crate::Workspace;
 use crate::catalog::Catalog;
 use crate::config::Config;
+use crate::files::parent_of;
 use crate::harness::{ArgumentName, Facts, Harness, HarnessId, Header, Summary};
-use crate::place::Place;
+use crate::place::{Misplaced, Place};
 use crate::source_file::SourceMap;
 
 pub struct Document<'a> {
@@ -31,6 +32,7 @@ pub struct Document<'a> {
 
 #[derive(Default)]
 struct Parts<'a> {
+    misplacement: OnceCell<Option<Misplaced>>,
     header: OnceCell<Header>,
     outline: OnceCell<Outline>,
     recovered: OnceCell<Fields>,
@@ -41,7 +43,7 @@ struct Parts<'a> {
     lines: OnceCell<LineIndex<'a>>,
     config: OnceCell<Arc<Config>>,
     catalog: OnceCell<Option<Arc<Catalog>>>,
-    extensions: [OnceCell<Box<dyn std::any::Any>>; 16],
+    extensions: [OnceCell<Box<dyn std::any::Any>>; 24],
 }
 
 impl<'a> Document<'a> {
@@ -91,7 +93,12 @@ impl<'a> Document<'a> {
 
     /// The folder that holds the file.
     pub fn folder(&self) -> &'a Path {
-        self.path.parent().unwrap_or(self.path)
+        parent_of(self.path).unwrap_or(self.path)
+    }
+
+    /// Why no harness loads a file of this name in this place.
+    pub fn misplacement(&self) -> Option<&Misplaced> {
+        self.parts.misplacement.get_or_init(|| self.workspace.misplacement(self.path)).as_ref()
     }
 
     /// What the harness makes of the frontmatter, even in a document read as meant.

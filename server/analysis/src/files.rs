@@ -101,6 +101,25 @@ pub fn name_of(path: &Path) -> &str {
     .unwrap_or("")
 }
 
+/// `parent`, which is several times slower, and needed only for odd endings and on Windows.
+pub fn parent_of(path: &Path) -> Option<&Path> {
+    #[cfg(unix)]
+    {
+        use std::os::unix::ffi::OsStrExt;
+        let bytes = path.as_os_str().as_bytes();
+        let (folder, name) = bytes.split_at(memchr::memrchr(b'/', bytes).unwrap_or(0));
+        if ![folder, name].iter().any(|part| matches!(part.last(), None | Some(b'/' | b'.'))) {
+            return Some(Path::new(std::ffi::OsStr::from_bytes(folder)));
+        }
+    }
+    path.parent()
+}
+
+/// The folders that hold `path`, the innermost first.
+pub fn folders_above(path: &Path) -> impl Iterator<Item = &Path> {
+    std::iter::successors(parent_of(path), |folder| parent_of(folder))
+}
+
 /// `strip_prefix` for paths without `.` or doubled separators, where comparing bytes will do.
 pub fn inside<'p>(folder: &Path, path: &'p Path) -> Option<&'p Path> {
     match (folder.to_str(), path.to_str()) {
@@ -109,5 +128,21 @@ pub fn inside<'p>(folder: &Path, path: &'p Path) -> Option<&'p Path> {
             rest.strip_prefix('/').or(rest.is_empty().then_some("")).map(Path::new)
         }
         _ => path.strip_prefix(folder).ok(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_quick_parent_is_the_standard_one() {
+        let parts = ["", "/", "a", ".", "..", "/a", "a./", "//", "/."];
+        for path in
+            parts.iter().flat_map(|a| parts.map(|b| parts.map(|c| [*a, b, c].concat()))).flatten()
+        {
+            let path = Path::new(&path);
+            assert_eq!(parent_of(path).map(Path::as_os_str), path.parent().map(Path::as_os_str));
+        }
     }
 }

@@ -16,7 +16,7 @@ pub(crate) use collection::is_dotfiles;
 pub use misplaced::{Fault, Misplaced};
 use serde::Serialize;
 
-use crate::files::{inside, name_of};
+use crate::files::{inside, name_of, parent_of};
 use crate::harness::HarnessId;
 use crate::{Document, Workspace};
 
@@ -181,7 +181,7 @@ impl Workspace {
 }
 
 fn locate(workspace: &Workspace, path: &Path) -> Option<Location> {
-    let (name, folder) = (name_of(path), path.parent()?);
+    let (name, folder) = (name_of(path), parent_of(path)?);
     match name {
         crate::config::FILE_NAME => {
             let session = Session::new(HarnessId::ClaudeCode, folder);

@@ -34,13 +34,11 @@ pub fn is_hidden(c: char) -> bool {
 /// `text` in backticks, on one line and at most 80 characters long.
 pub fn code(text: &str) -> String {
     const LONGEST: usize = 80;
-    let shown = &text[..text.char_indices().nth(LONGEST).map_or(text.len(), |(at, _)| at)];
+    let cut = (text.len() > LONGEST).then(|| text.char_indices().nth(LONGEST)).flatten();
+    let shown = cut.map_or(text, |(at, _)| &text[..at]);
     let (ellipsis, shown) = (if shown.len() < text.len() { "…" } else { "" }, visible(shown));
-    if shown.contains('`') {
-        format!("`` {shown}{ellipsis} ``")
-    } else {
-        format!("`{shown}{ellipsis}`")
-    }
+    let (opener, closer) = if shown.contains('`') { ("`` ", " ``") } else { ("`", "`") };
+    [opener, &shown, ellipsis, closer].concat()
 }
 
 /// "a", "a or b", "a, b or c".

@@ -9,12 +9,13 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, RwLock};
 
 use dashmap::DashMap;
+use rayon::prelude::*;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use crate::catalog::Catalog;
 use crate::config::Config;
-use crate::harness::{HarnessId, Summary};
-use crate::place::{Place, SKILL_FILE, Session};
+use crate::harness::{HarnessId, Summary, opencode};
+use crate::place::{Place, Role, SKILL_FILE, Session};
 use crate::{Document, Environment, FileSystem};
 
 type Map<K, V> = DashMap<K, V, FxBuildHasher>;
@@ -100,6 +101,9 @@ impl Workspace {
             let (revision, place) = (self.revision(), Arc::new(place.clone()));
             let summary = self.summarize(path, &self.files.read(path).ok()?, &place);
             let mut readings = self.summaries.entry(path.into()).or_default();
+            // Harnesses often agree, and then one copy does for all.
+            let same = readings.iter().find(|(_, other)| *other == summary);
+            let summary = same.map_or(summary, |(_, other)| other.clone());
             if revision == self.revision() {
                 readings.reserve_exact(1);
                 readings.push((place, summary.clone()));
@@ -127,6 +131,21 @@ impl Workspace {
             self.catalogs.insert(session.clone(), (revision, catalog.clone()));
             catalog
         })
+    }
+
+    /// Builds the catalogs that checks in these places read, or each thread would build its own.
+    pub fn prepare<'p>(&self, places: impl IntoIterator<Item = &'p Place>) {
+        let kinds: FxHashSet<_> = places.into_iter().map(|it| (&it.session, it.role)).collect();
+        let mut sessions = FxHashSet::default();
+        for (session, role) in kinds {
+            if (session.harness, role) == (HarnessId::OpenCode, Role::Skill)
+                && opencode::generation(self, &session.cwd).is_none()
+            {
+                sessions.insert(Session { harness: HarnessId::OpenCodeV2, ..session.clone() });
+            }
+            sessions.insert(session.clone());
+        }
+        sessions.into_par_iter().for_each(|session| _ = self.catalog(&session));
     }
 
     /// The last catalog built for a session, perhaps out of date. Never reads a file.

@@ -28,7 +28,7 @@ pub struct LineColumn {
 }
 
 /// Counting line breaks is far quicker than listing them, so only a block is ever listed.
-const BLOCK_BYTES: usize = 512;
+const BLOCK_BYTES: usize = 128;
 
 pub struct LineIndex<'a> {
     text: &'a str,
@@ -61,7 +61,9 @@ impl<'a> LineIndex<'a> {
         if self.has_returns {
             self.starts(from, to).count()
         } else {
-            memchr::memchr_iter(b'\n', &self.text.as_bytes()[from..to]).count()
+            // A block's count fits in a byte, and a sum of bytes is vectorized.
+            let breaks = self.text.as_bytes()[from..to].iter().map(|&byte| u8::from(byte == b'\n'));
+            breaks.sum::<u8>().into()
         }
     }
 

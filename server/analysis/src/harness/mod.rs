@@ -25,6 +25,9 @@ use crate::place::{Place, Role, Session};
 use crate::render::{Invocation, Prompt, Rendering};
 use crate::{Document, Fix, Workspace};
 
+/// Fewer files than this are not worth another thread.
+const BATCH: usize = 128;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum HarnessId {
     #[serde(rename = "claude-code")]

@@ -39,8 +39,11 @@ pub(super) fn each(
     let placed = loaded.chain(other_files).map(|path| (path, None));
     let real = |path: &Path| workspace.files().canonical(path).unwrap_or_else(|| path.to_owned());
     let mut seen = FxHashSet::from_iter([real(file.path)]);
+    // Most paths come several times, and resolving one costs far more than remembering it.
+    let mut spellings = FxHashSet::default();
     for (path, fallback) in placed.chain(prose.iter().map(|path| (path, Some(&as_prose)))) {
-        if seen.insert(real(path))
+        if spellings.insert(path.as_os_str())
+            && seen.insert(real(path))
             && let Ok(text) = workspace.files().read(path)
             && let Some(place) = workspace.place(path).or_else(|| fallback.cloned())
         {

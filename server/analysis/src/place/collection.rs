@@ -16,7 +16,9 @@ const REACH: usize = 3;
 /// The harness whose folder this is in a dotfiles repository, as `dot_claude` is Claude Code's.
 pub(super) fn dotfiles_owner(folder: &Path) -> Option<HarnessId> {
     fn undotted(folder: &Path) -> Option<&str> {
-        let name = name_of(folder).trim_start_matches("private_").trim_start_matches("exact_");
+        let name = ["private_", "exact_"]
+            .iter()
+            .fold(name_of(folder), |name, attribute| name.strip_prefix(attribute).unwrap_or(name));
         ["dot_", "dot-"].iter().find_map(|dot| name.strip_prefix(dot))
     }
     let is_config =

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::{Role, SKILL_FILE, Slot, is_folder_notes, markdown_stem, parts_below};
 use crate::Workspace;
-use crate::files::name_of;
+use crate::files::{name_of, parent_of};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Fault {
@@ -79,7 +79,7 @@ pub(super) fn skill(
     skills: &Path,
     depth: Depth,
 ) -> Option<Slot> {
-    let (name, folder) = (name_of(path), path.parent()?);
+    let (name, folder) = (name_of(path), parent_of(path)?);
     let folders = parts_below(found_in, folder)?;
     let levels = folders.len();
     if name == SKILL_FILE && (levels == 1 || depth == Depth::Any) {

@@ -7,7 +7,7 @@ use super::misplaced::{self, Depth, Fault};
 use super::{Location, Role, SKILL_FILE, Scope, Session, Slot};
 use super::{collection, is_folder_notes, markdown_stem, parts_below, plugin};
 use crate::Workspace;
-use crate::files::name_of;
+use crate::files::{folders_above, name_of, parent_of};
 use crate::harness::{HarnessId, opencode};
 
 pub(super) struct Root<'p> {
@@ -64,14 +64,14 @@ fn owner(fixed: &FixedRoots, folder: &Path) -> Option<(HarnessId, Scope)> {
 /// The innermost harness folder that has a say over `path`. It has none over its `plugins/`, say.
 pub(super) fn above<'p>(workspace: &Workspace, path: &'p Path) -> Option<Root<'p>> {
     let fixed = fixed_roots(workspace);
-    let stray_skill = path.parent().filter(|_| name_of(path) == SKILL_FILE);
+    let stray_skill = parent_of(path).filter(|_| name_of(path) == SKILL_FILE);
     let is_section = |section: &&Path| {
         let name = name_of(section);
         SECTIONS.iter().any(|known| name.eq_ignore_ascii_case(known))
             || Some(section.as_os_str()) == stray_skill.map(Path::as_os_str)
     };
-    path.ancestors().skip(1).filter(is_section).find_map(|section| {
-        let folder = section.parent()?;
+    folders_above(path).filter(is_section).find_map(|section| {
+        let folder = parent_of(section)?;
         let (harness, scope) = owner(&fixed, folder)?;
         Some(Root { folder, section, harness, scope })
     })
@@ -89,7 +89,7 @@ pub(super) fn opencode_config(workspace: &Workspace, folder: &Path, name: &str) 
 
 /// The session in which the files of the harness folder `root` are judged.
 fn session(workspace: &Workspace, harness: HarnessId, root: &Path, scope: Scope) -> Session {
-    let parent = root.parent().unwrap_or(root);
+    let parent = parent_of(root).unwrap_or(root);
     match scope {
         Scope::Collection => collection::session(workspace, harness, root),
         Scope::Project => start(workspace, harness, parent),

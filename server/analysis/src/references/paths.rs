@@ -29,7 +29,7 @@ pub(crate) fn files(doc: &Document<'_>) -> Vec<FileReference> {
     let mut add = |kind, span: Span, base: &Path| {
         let written = span.text(doc.text);
         if !written.is_empty()
-            && !written.contains(|c| "<>{}[]*$?|\\…".contains(c))
+            && !written.contains(['<', '>', '{', '}', '[', ']', '*', '$', '?', '|', '\\', '…'])
             && !written.contains("...")
         {
             let relative = if kind == Kind::Link {
@@ -69,11 +69,12 @@ fn links<'d>(doc: &'d Document<'_>) -> impl Iterator<Item = Span> + 'd {
     memmem::find_iter(body.text(text).as_bytes(), "](").filter_map(move |at| {
         let start = body.start + at + 2;
         let target = if text[start..].starts_with('<') {
-            until(text, start + 1, |c| ">#\n".contains(c))
+            until(text, start + 1, |c| matches!(c, '>' | '#' | '\n' | ':'))
         } else {
-            until(text, start, |c| c.is_whitespace() || "()#?".contains(c))
+            until(text, start, |c| c.is_whitespace() || matches!(c, '(' | ')' | '#' | '?' | ':'))
         };
-        (!target.contains(':') && !target.starts_with('/')).then(|| Span::of_slice(target, text))
+        let span = Span::of_slice(target, text);
+        (!text[span.end..].starts_with(':') && !target.starts_with('/')).then_some(span)
     })
 }
 

@@ -15,7 +15,7 @@ pub(crate) fn means_the_same(document: &Document<'_>, edited: &str) -> bool {
     let mut after =
         Document::new(document.workspace, document.path, edited, document.place.clone());
     after.waits_for_index = document.waits_for_index;
-    document.harnesses().into_iter().chain([document.facts().id]).all(|harness| {
+    document.harnesses().into_iter().all(|harness| {
         let (before, after) = (document.read_by(harness), after.read_by(harness));
         same_fields(&before.fields().0, &after.fields().0)
             && before.summary().description == after.summary().description

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::Target;
 use super::profile::Flaw;
 use super::route::{self, Route};
-use crate::files::name_of;
+use crate::files::{folders_above, name_of, parent_of};
 use crate::harness::{HarnessId, codex, opencode};
 use crate::place::{Role, Scope};
 use crate::wording::list;
@@ -110,9 +110,7 @@ fn all_readers(document: &Document<'_>) -> Vec<Reader> {
     let configured = &document.config().targets;
     let targets =
         if configured.is_empty() { evident_targets(document) } else { configured.clone() };
-    if targets.iter().all(|&target| is_own(document, target))
-        || document.workspace.misplacement(document.path).is_some()
-    {
+    if targets.iter().all(|&target| is_own(document, target)) || document.misplacement().is_some() {
         return Vec::new();
     }
     let targets = Target::ALL.into_iter().filter(|target| targets.contains(target));
@@ -166,11 +164,11 @@ fn is_packaged_for(document: &Document<'_>, target: Target) -> bool {
     if document.place.role != Role::Skill || target.profile().manifests.is_empty() {
         return false;
     }
-    let skills = document.folder().ancestors().find(|folder| name_of(folder) == "skills");
+    let skills = folders_above(document.path).find(|folder| name_of(folder) == "skills");
     let has_manifest = |top| signs_in(document.workspace, top).packaged.contains(&target);
     let has_policy =
         || document.workspace.files().is_file(&document.folder().join(codex::policy::FILE));
-    skills.and_then(Path::parent).is_some_and(has_manifest)
+    skills.and_then(parent_of).is_some_and(has_manifest)
         || (target == Target::Codex && is_to_be_installed(document) && has_policy())
 }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::Target;
 use super::profile::Folders;
-use crate::files::{inside, name_of};
+use crate::files::{inside, name_of, parent_of};
 use crate::place::{Role, SKILL_FILE, Scope};
 use crate::{Document, Workspace};
 
@@ -30,22 +30,31 @@ struct Root {
 }
 
 /// Where the file's session starts, and the top of its repository.
-pub(super) fn project_folders(document: &Document<'_>) -> Vec<Arc<Path>> {
-    let cwd = &document.place.session.cwd;
-    let top = document.workspace.repository(cwd).filter(|top| top != cwd);
-    let is_home =
-        |folder: &Arc<Path>| document.workspace.environment().home.as_deref() == Some(folder);
-    [cwd.clone()].into_iter().chain(top).filter(|folder| !is_home(folder)).collect()
+pub(super) fn project_folders<'d>(document: &'d Document<'_>) -> &'d [Arc<Path>] {
+    struct ProjectFolders(Vec<Arc<Path>>);
+    &document
+        .memo(|| {
+            let cwd = &document.place.session.cwd;
+            let top = document.workspace.repository(cwd).filter(|top| top != cwd);
+            let is_home = |folder: &Arc<Path>| {
+                document.workspace.environment().home.as_deref() == Some(folder)
+            };
+            ProjectFolders(
+                [cwd.clone()].into_iter().chain(top).filter(|folder| !is_home(folder)).collect(),
+            )
+        })
+        .0
 }
 
 pub(super) fn to(document: &Document<'_>, target: Target) -> Route {
     let workspace = document.workspace;
-    let tops = if document.place.scope == Scope::Personal {
-        workspace.environment().home.as_deref().map(Arc::from).into_iter().collect()
-    } else {
-        project_folders(document)
-    };
-    let all: Vec<_> = tops.iter().map(|top| roots_in(workspace, top)).collect();
+    let all: &Vec<Arc<Vec<Root>>> = document.memo(|| {
+        if document.place.scope == Scope::Personal {
+            workspace.environment().home.iter().map(|home| roots_in(workspace, home)).collect()
+        } else {
+            project_folders(document).iter().map(|top| roots_in(workspace, top)).collect()
+        }
+    });
     let mut roots: Vec<_> =
         all.iter().flat_map(|roots| &**roots).filter(|root| root.target == target).collect();
     roots.sort_by_key(|root| root.role != document.place.role);
@@ -59,7 +68,7 @@ fn through(document: &Document<'_>, root: &Root) -> Option<Route> {
         root.role == document.place.role && depth.is_some_and(|depth| reads_at(root, depth))
     };
     if reaches(document.path, &root.path) {
-        let is_borrowed = root.path.parent().map(name_of) == Some(".claude");
+        let is_borrowed = parent_of(&root.path).map(name_of) == Some(".claude");
         return Some(if is_borrowed { Route::Borrowed } else { Route::Shared });
     }
     let real = files.canonical(document.path);

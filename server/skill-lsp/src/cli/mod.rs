@@ -86,7 +86,13 @@ pub fn run() -> Result<ExitCode> {
 
 /// Writes to standard output, with colour only where it is wanted.
 fn print(text: &str) -> Result<()> {
-    Ok(anstream::stdout().lock().write_all(text.as_bytes())?)
+    let mut output = anstream::stdout().lock();
+    if output.current_choice() == anstream::ColorChoice::Never {
+        // Stripped by the stream, each stretch between two styles would be a write of its own.
+        let plain = anstream::adapter::strip_str(text).to_string();
+        return Ok(output.into_inner().write_all(plain.as_bytes())?);
+    }
+    Ok(output.write_all(text.as_bytes())?)
 }
 
 fn print_json(value: &impl Serialize) -> Result<()> {

@@ -9,7 +9,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use dashmap::DashMap;
 use rustc_hash::FxBuildHasher;
 use skill_lsp_analysis::FileSystem;
-use skill_lsp_analysis::files::{DirEntry, EntryKind, ReadError, name_of};
+use skill_lsp_analysis::files::{DirEntry, EntryKind, ReadError, child, name_of, parent_of};
 
 use super::{canonical, is_utf8, kind_of, list, read};
 
@@ -38,12 +38,15 @@ fn remembered<T: Clone>(map: &ByPath<T>, path: &Path, look: impl FnOnce() -> T) 
 }
 
 impl Disk {
-    /// The folder that holds `path`, if a listing has shown that it is no link.
-    fn listed_in<'p>(&self, path: &'p Path) -> Option<&'p Path> {
-        let (folder, name) = (path.parent()?, name_of(path));
+    /// The folder that holds `path`, and what `path` is, if a listing has shown that it is no link.
+    fn listed_in<'p>(&self, path: &'p Path) -> Option<(&'p Path, EntryKind)> {
+        // A final separator asks for a folder.
+        let name = Some(name_of(path))
+            .filter(|name| path.as_os_str().as_encoded_bytes().ends_with(name.as_bytes()))?;
+        let folder = parent_of(path)?;
         let entries = self.listings.get(folder.as_os_str())?;
         let entry = &entries[entries.binary_search_by(|entry| (*entry.name).cmp(name)).ok()?];
-        (!entry.is_link).then_some(folder)
+        (!entry.is_link).then_some((folder, entry.kind))
     }
 }
 
@@ -68,12 +71,13 @@ impl FileSystem for Disk {
     }
 
     fn kind(&self, path: &Path) -> Option<EntryKind> {
-        Some(kind_of(fs::metadata(path).ok()?.file_type()))
+        let listed = self.listed_in(path).map(|(_, kind)| kind);
+        listed.or_else(|| Some(kind_of(fs::metadata(path).ok()?.file_type())))
     }
 
     fn canonical(&self, path: &Path) -> Option<PathBuf> {
         match self.listed_in(path) {
-            Some(folder) => Some(self.canonical(folder)?.join(name_of(path))),
+            Some((folder, _)) => Some(child(&self.canonical(folder)?, name_of(path))),
             None => remembered(&self.real_paths, path, || canonical(path)),
         }
     }

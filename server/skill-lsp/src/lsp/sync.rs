@@ -24,6 +24,7 @@ impl Server {
     pub(super) fn open(&self, document: TextDocumentItem) {
         let Some(path) = self.path(&document.uri) else { return };
         self.files.open(path.clone(), Buffer::new(document.uri, document.version, &document.text));
+        self.publisher.opened(&path);
         let is_edited = self.files.disk.was_read(&path)
             && disk::read(&path).is_ok_and(|saved| *saved != document.text);
         self.unchecked.lock().unwrap().push(Unchecked { path, just_opened: true, is_edited });

@@ -62,3 +62,15 @@ fn a_file_over_the_size_limit_gets_one_finding_open_or_not() {
     editor.replace(COMMAND, FAULTY);
     editor.finding(COMMAND, GLUED);
 }
+
+#[test]
+fn a_file_that_is_reopened_at_once_gets_its_diagnostics_again() {
+    let path = ".claude/commands/today.md";
+    let mut editor = Editor::start(&[(path, FAULTY)]);
+    editor.open(path);
+    editor.settle();
+    editor.close(path);
+    editor.published.clear();
+    editor.open(path);
+    editor.finding(path, GLUED);
+}

@@ -55,9 +55,7 @@ fn check(doc: &Document<'_>, findings: &mut Vec<Finding>) {
         |generation| {
             let mut faults = faults::in_fields(generation, doc);
             // For a file that does not load where it is, `undiscovered-file` comes first.
-            faults.retain(|fault| {
-                fault.problem != Problem::NoName || doc.workspace.misplacement(doc.path).is_none()
-            });
+            faults.retain(|fault| fault.problem != Problem::NoName || doc.misplacement().is_none());
             faults
         },
         |_| format!("this {}", doc.place.role.noun()),

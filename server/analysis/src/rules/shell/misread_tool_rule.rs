@@ -110,7 +110,8 @@ struct Locator<'t> {
 
 impl Locator<'_> {
     fn find(&mut self, piece: &str) -> Option<Span> {
-        let at = self.text[self.searched_to..self.node.span.end].find(piece)?;
+        let rest = &self.text[self.searched_to..self.node.span.end];
+        let at = memchr::memmem::find(rest.as_bytes(), piece.as_bytes())?;
         let span = Span::at(self.searched_to + at, piece.len());
         self.searched_to = span.end;
         Some(span)

@@ -6,7 +6,6 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, Result, ensure};
 use rayon::prelude::*;
-use rustc_hash::FxHashSet;
 use skill_lsp_analysis::SourceFile;
 use skill_lsp_analysis::files::{MAX_FILE_BYTES, ReadError};
 use skill_lsp_analysis::place::{Place, Role};
@@ -123,9 +122,9 @@ pub fn each_file<T: Send>(
     job: impl Fn(&SourceFile<'_>) -> T + Sync,
 ) -> Vec<Result<T>> {
     let workspace = context.workspace;
-    // Built first, or every thread would start to build the same one.
-    let sessions: FxHashSet<_> = subjects.iter().map(|subject| &subject.place.session).collect();
-    sessions.into_par_iter().for_each(|session| _ = workspace.catalog(session));
+    // Read first, or the catalogs of two harnesses would race to read the same file.
+    subjects.par_iter().for_each(|subject| _ = workspace.files().read(&subject.path));
+    workspace.prepare(subjects.iter().map(|subject| &subject.place));
     let results = subjects.par_iter().map(|Subject { path, place, text }| {
         let text = match text {
             Some(text) => text.as_str().into(),

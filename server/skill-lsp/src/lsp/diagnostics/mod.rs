@@ -83,6 +83,10 @@ impl Server {
                 self.workspace.files().kind(path).and(self.workspace.files().read(path).err())?
             }
         };
+        // It has gone, and the watcher has yet to say so.
+        if matches!(&error, ReadError::Io(error) if error.kind() == std::io::ErrorKind::NotFound) {
+            return None;
+        }
         let diagnostic = Diagnostic {
             severity: Some(DiagnosticSeverity::WARNING),
             code: Some(NumberOrString::String("unchecked-file".into())),

@@ -28,6 +28,8 @@ struct Record {
     version: Option<i32>,
     fingerprint: u64,
     related: Vec<PathBuf>,
+    /// The file was opened since, so the client expects a push even if nothing is new.
+    is_owed: bool,
     /// The URI under which diagnostics were last pushed.
     pushed: Option<Box<Uri>>,
 }
@@ -43,6 +45,12 @@ impl Publisher {
         let records = self.records.lock().unwrap();
         let open = records.values().filter(|record| record.version.is_some());
         open.flat_map(|record| record.related.clone()).collect()
+    }
+
+    pub fn opened(&self, path: &Path) {
+        if let Some(record) = self.records.lock().unwrap().get_mut(path) {
+            record.is_owed = true;
+        }
     }
 
     fn ticket(&self) -> u64 {
@@ -84,14 +92,17 @@ impl Server {
     fn record(&self, path: &Path, ticket: u64, report: Report) -> bool {
         let fingerprint = report.fingerprint();
         let Report { version, diagnostics, related } = report;
-        let mut new = Record { ticket, version, fingerprint, related, pushed: None };
+        let mut new =
+            Record { ticket, version, fingerprint, related, is_owed: false, pushed: None };
         let is_blank = version.is_none() && diagnostics.is_empty();
         let is_pulled = self.terms().pulls_only || (self.terms().pulls && version.is_some());
 
         let mut records = self.publisher.records.lock().unwrap();
         match records.get_mut(path) {
             Some(old) if old.ticket > ticket => return false,
-            Some(old) if (old.version, old.fingerprint) == (version, fingerprint) => {
+            Some(old)
+                if !old.is_owed && (old.version, old.fingerprint) == (version, fingerprint) =>
+            {
                 old.ticket = ticket;
                 return false;
             }

@@ -24,13 +24,10 @@ use super::plugins::{Manifest, manifest_file};
 use super::settings::Settings;
 use crate::catalog::{Catalog, Entry, Skipped};
 use crate::files::name_of;
-use crate::harness::Summary;
+use crate::harness::{BATCH, Summary};
 use crate::place::{Place, Plugin, Role, Scope, Session};
 use crate::wording::is_hidden;
 use crate::{Document, Workspace};
-
-/// Fewer files than this are not worth another thread.
-const BATCH: usize = 128;
 
 pub(super) fn discover(workspace: &Workspace, session: &Session) -> Catalog {
     let settings = Settings::of(workspace, session);

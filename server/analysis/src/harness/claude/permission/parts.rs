@@ -22,10 +22,14 @@ const DENY_WRAPPERS: &str = "timeout command builtin time nice nohup stdbuf env 
 
 /// Whether `word` is among the space-separated words of a table.
 pub(crate) fn listed(table: &str, word: &str) -> bool {
-    let is_word = |item: &[u8]| item.len() == word.len() && item == word.as_bytes();
-    !word.is_empty()
-        && table.contains(word)
-        && table.as_bytes().split(|&byte| byte == b' ').any(is_word)
+    let (table, word) = (table.as_bytes(), word.as_bytes());
+    let Some(&initial) = word.first() else { return false };
+    memchr::memchr_iter(initial, table).any(|at| {
+        (at == 0 || table[at - 1] == b' ')
+            && table.get(at + word.len()).is_none_or(|&byte| byte == b' ')
+            && table[at..].starts_with(word)
+            && !word.contains(&b' ')
+    })
 }
 
 /// The words after harmless assignments and `wrappers`.

@@ -6,6 +6,7 @@ mod walk;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 pub(crate) use sources::config_files;
 pub(super) use sources::{Layout, Source, V1, V2, personal_folder, sources, up_to_repository};
@@ -15,7 +16,7 @@ use super::config::permission::Permissions;
 use super::faults::Effect;
 use super::{OpenCode, agents, config};
 use crate::catalog::{Agent, Catalog, Clash, Entry, Shipped, Skipped};
-use crate::harness::Summary;
+use crate::harness::{BATCH, Summary};
 use crate::place::{Place, Role, Scope, Session};
 use crate::{SourceFile, Workspace};
 
@@ -32,16 +33,14 @@ pub(super) fn discover(generation: &OpenCode, workspace: &Workspace, session: &S
         match source {
             Source::Json(path) => found.add_config(&path, scope),
             Source::Folder(folder) => {
-                for (id, path) in markdown_files(workspace, &folder, &["command", "commands"]) {
-                    found.add_file(path, found.place(Role::Command, scope, id));
-                }
+                let commands = markdown_files(workspace, &folder, &["command", "commands"]);
+                found.add_files(commands, Role::Command, scope);
             }
         }
     }
     for (root, scope) in sources::skill_roots(generation, workspace, session) {
-        for (id, path) in walk::skills(&generation.layout, workspace, &root, &mut found.skipped) {
-            found.add_file(path, found.place(Role::Skill, scope, id));
-        }
+        let skills = walk::skills(&generation.layout, workspace, &root, &mut found.skipped);
+        found.add_files(skills, Role::Skill, scope);
     }
     found.into_catalog()
 }
@@ -85,8 +84,12 @@ impl Found<'_> {
         }
     }
 
-    fn add_file(&mut self, path: PathBuf, place: Place) {
-        if let Some(summary) = self.workspace.summary(&path, &place) {
+    fn add_files(&mut self, files: Vec<(String, PathBuf)>, role: Role, scope: Scope) {
+        let read = files.into_par_iter().with_min_len(BATCH).filter_map(|(id, path)| {
+            let place = self.place(role, scope, id);
+            Some((self.workspace.summary(&path, &place)?, path, place))
+        });
+        for (summary, path, place) in read.collect::<Vec<_>>() {
             self.add(path, 0, place, summary);
         }
     }

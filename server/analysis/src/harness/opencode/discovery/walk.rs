@@ -8,7 +8,7 @@ use super::Layout;
 use super::sources::FOREIGN_FOLDERS;
 use crate::Workspace;
 use crate::catalog::Skipped;
-use crate::files::{EntryKind, child, inside, name_of};
+use crate::files::{EntryKind, child, folders_above, inside, name_of, parent_of};
 use crate::wording::code;
 
 const SKILL_FILE: &str = "SKILL.md";
@@ -66,18 +66,18 @@ pub(super) fn skills(
     let mut files =
         files(workspace, root, |name| name != ".git" && !layout.skipped_folders.contains(&name));
     files.retain(|path| {
-        name_of(path) == SKILL_FILE || (layout.flat_skills && path.parent() == Some(root))
+        name_of(path) == SKILL_FILE || (layout.flat_skills && parent_of(path) == Some(root))
     });
     files.sort_unstable_by(|a, b| a.as_os_str().cmp(b.as_os_str()));
     let skill_folders: FxHashSet<_> = files
         .iter()
         .filter(|path| name_of(path) == SKILL_FILE)
-        .filter_map(|path| path.parent())
+        .filter_map(|path| parent_of(path))
         .collect();
     let mut found = Vec::new();
     for path in &files {
         let name = match name_of(path) {
-            SKILL_FILE => path.parent().map(name_of),
+            SKILL_FILE => parent_of(path).map(name_of),
             flat => flat.strip_suffix(".md"),
         };
         let Some(name) = name.map(str::to_owned) else { continue };
@@ -99,14 +99,14 @@ fn why_skipped(
         Some(Skipped { name: String::new(), path: path.to_owned(), reason, cause, is_fault })
     };
     let depth = inside(root, path)?.components().count() - 1;
-    let is_foreign = root.parent().is_some_and(|folder| FOREIGN_FOLDERS.contains(&name_of(folder)));
-    let hidden =
-        path.ancestors().skip(1).take(depth).map(name_of).find(|name| name.starts_with('.'));
+    let is_foreign =
+        parent_of(root).is_some_and(|folder| FOREIGN_FOLDERS.contains(&name_of(folder)));
+    let hidden = folders_above(path).take(depth).map(name_of).find(|name| name.starts_with('.'));
     if let Some(hidden) = hidden.filter(|_| !(is_foreign && layout.hidden_folders_elsewhere)) {
         return skip(format!("it is in the hidden folder {}", code(hidden)), None, false);
     }
     let own = usize::from(name_of(path) == SKILL_FILE);
-    let above = path.ancestors().skip(1).take(depth + 1).skip(own);
+    let above = folders_above(path).take(depth + 1).skip(own);
     if let Some(outer) =
         above.filter(|folder| layout.stops_at_skill && skill_folders.contains(folder)).last()
     {

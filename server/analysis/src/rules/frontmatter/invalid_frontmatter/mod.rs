@@ -94,7 +94,7 @@ fn rejection(doc: &Document<'_>) -> Option<Finding> {
         _ => doc.summary().identity.rejected.as_ref()?,
     };
     // For a file that does not load where it is, `undiscovered-file` comes first.
-    if doc.workspace.misplacement(doc.path).is_some() {
+    if doc.misplacement().is_some() {
         return None;
     }
     let key = reason.split('`').nth(1).unwrap_or_default();

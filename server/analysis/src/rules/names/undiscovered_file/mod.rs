@@ -7,7 +7,7 @@ use skill_lsp_syntax::{Edit, Span};
 use crate::catalog::Catalog;
 use crate::files::name_of;
 use crate::harness::HarnessId;
-use crate::place::{Fault, Misplaced, SKILL_FILE, Scope, Session};
+use crate::place::{Fault, Misplaced, Role, SKILL_FILE, Scope, Session};
 use crate::port::Destination;
 use crate::rules::names::shown;
 use crate::rules::rule;
@@ -53,9 +53,9 @@ rule! {
 }
 
 fn check(doc: &Document<'_>, findings: &mut Vec<Finding>) {
-    match doc.workspace.misplacement(doc.path) {
+    match doc.misplacement() {
         Some(misplaced) => {
-            findings.extend(is_unlinked(doc, &misplaced).then(|| report(doc, &misplaced)))
+            findings.extend(is_unlinked(doc, misplaced).then(|| report(doc, misplaced)))
         }
         None => findings.extend(skipped(doc)),
     }
@@ -64,7 +64,8 @@ fn check(doc: &Document<'_>, findings: &mut Vec<Finding>) {
 /// By its own harness, or else by the other generation that the project may use.
 fn skipped(doc: &Document<'_>) -> Option<Finding> {
     skipped_in(doc, doc.catalog()?, doc.facts().title).or_else(|| {
-        let harness = *doc.own_harnesses().get(1)?;
+        // OpenCode's search passes over no command, and a second catalog is dear.
+        let harness = *doc.own_harnesses().get(1).filter(|_| doc.place.role == Role::Skill)?;
         let catalog = doc.catalog_of(&Session { harness, ..doc.place.session.clone() })?;
         Some(skipped_in(doc, &catalog, harness.facts().title)?.loud_if(false))
     })
