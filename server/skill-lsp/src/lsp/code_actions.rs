@@ -109,7 +109,13 @@ impl Server {
     /// `None` if the client cannot carry out the whole fix.
     pub fn workspace_edit(&self, file: &File<'_>, fix: &Fix) -> Option<WorkspaceEdit> {
         let mut steps = Vec::new();
-        if !fix.edits.is_empty() {
+        // As JSON, each edit takes kilobytes of memory.
+        const MOST_EDITS: usize = 1000;
+        if fix.edits.len() > MOST_EDITS {
+            let edited = skill_lsp_syntax::Edit::apply_all(file.text, &fix.edits);
+            let merged = file.text_edits(&[changed_lines(file.text, &edited)]);
+            steps.push(self.edit_step(file.path, file.version, merged));
+        } else if !fix.edits.is_empty() {
             steps.push(self.edit_step(file.path, file.version, file.text_edits(&fix.edits)));
         }
         for change in fix.files.iter().chain(&self.buffer_moves(fix)) {
