@@ -19,6 +19,7 @@ use crate::place::{Place, Role, SKILL_FILE, Session};
 use crate::{Document, Environment, FileSystem};
 
 type Map<K, V> = DashMap<K, V, FxBuildHasher>;
+type Reading = (Arc<Place>, Arc<Summary>);
 type Memo = (TypeId, Arc<dyn Any + Send + Sync>);
 
 /// How far an edit to one file reaches.
@@ -36,7 +37,7 @@ pub struct Workspace {
     environment: Environment,
     pub(crate) overrides: RwLock<Config>,
     memos: Map<OsString, Vec<Memo>>,
-    summaries: Map<OsString, Vec<(Arc<Place>, Arc<Summary>)>>,
+    summaries: Map<OsString, Vec<Reading>>,
     catalogs: Map<Session, (u64, Arc<Catalog>)>,
     /// Sessions whose catalog was missing or old when someone could not wait for it.
     wanted: Mutex<FxHashSet<Session>>,

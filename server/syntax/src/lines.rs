@@ -42,8 +42,13 @@ impl<'a> LineIndex<'a> {
         let has_returns = memchr::memchr(b'\r', text.as_bytes()).is_some();
         let index = Self { text, ended: Vec::new(), has_returns };
         let mut lines = 0;
-        let ended = (0..text.len()).step_by(BLOCK_BYTES).map(|start| {
-            lines += index.count(start, text.len().min(start + BLOCK_BYTES));
+        let ended = (0..text.len().div_ceil(BLOCK_BYTES)).map(|block| {
+            let start = block * BLOCK_BYTES;
+            lines += match text.as_bytes()[start..].first_chunk::<BLOCK_BYTES>() {
+                // With its length known, this is a few vector instructions.
+                Some(whole) if !has_returns => line_feeds(whole),
+                _ => index.count(start, text.len().min(start + BLOCK_BYTES)),
+            };
             lines
         });
         Self { ended: ended.collect(), ..index }
@@ -61,9 +66,7 @@ impl<'a> LineIndex<'a> {
         if self.has_returns {
             self.starts(from, to).count()
         } else {
-            // A block's count fits in a byte, and a sum of bytes is vectorized.
-            let breaks = self.text.as_bytes()[from..to].iter().map(|&byte| u8::from(byte == b'\n'));
-            breaks.sum::<u8>().into()
+            line_feeds(&self.text.as_bytes()[from..to])
         }
     }
 
@@ -104,6 +107,12 @@ impl<'a> LineIndex<'a> {
         });
         reached.map_or(line.end, |(at, _)| line.start + at)
     }
+}
+
+/// In at most one block, so that the count fits in a byte.
+#[inline(always)]
+fn line_feeds(bytes: &[u8]) -> usize {
+    bytes.iter().fold(0, |count: u8, &byte| count.wrapping_add(u8::from(byte == b'\n'))).into()
 }
 
 /// The line that holds `offset`, without its ending.
