@@ -2,6 +2,7 @@ use memchr::memmem;
 use skill_lsp_syntax::{Span, line_around};
 
 use super::{is_fork, removal};
+use crate::intent::words::has_word;
 use crate::rules::rule;
 use crate::{Document, Finding, Fix};
 
@@ -54,7 +55,9 @@ fn check(doc: &Document<'_>, findings: &mut Vec<Finding>) {
         doc.facts().title
     );
     let fix = removal(doc, "context").map(Fix::by_choice);
-    findings.push(Finding::new(span, message).loud_if(span.text(doc.text) == TOOL).fix(fix));
+    // A body that speaks of its own fork has most likely planned for this.
+    let is_certain = span.text(doc.text) == TOOL && !has_word(body.text(doc.text), "fork forked");
+    findings.push(Finding::new(span, message).loud_if(is_certain).fix(fix));
 }
 
 /// Whether a negation is within a few words.
@@ -80,6 +83,11 @@ mod tests {
             &["warning: cannot ask"],
         );
         check(&RULE, "---\ncontext: fork\n---\nThen «ask the user».", &["info: cannot ask"]);
+        check(
+            &RULE,
+            "---\ncontext: fork\n---\nTry «AskUserQuestion». A fork may lack it.",
+            &["info: cannot ask"],
+        );
     }
 
     #[test]

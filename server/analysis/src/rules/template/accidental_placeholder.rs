@@ -69,14 +69,18 @@ fn described(meaning: Meaning) -> Option<&'static str> {
 
 /// How many positions get replaced in ordinary use.
 fn expected_arguments(doc: &Document<'_>) -> usize {
+    /// The words in a short request.
+    const SENTENCE: usize = 6;
     let hint = doc.hint();
     let listed = hint.positions.len().max(doc.argument_names().len());
     if !doc.fills_arguments() {
         0
-    } else if !doc.facts().backslash_escapes || hint.takes_free_text() {
+    } else if !doc.facts().backslash_escapes {
         usize::MAX
+    } else if hint.takes_free_text() {
+        listed.max(SENTENCE)
     } else if doc.uses_all_arguments() {
-        if listed == 0 { usize::MAX } else { listed.max(2) }
+        if listed == 0 { SENTENCE } else { listed.max(2) }
     } else {
         listed.max(usize::from(hint.is_present))
     }
@@ -157,6 +161,7 @@ mod tests {
 
     #[test]
     fn one_info_where_no_arguments_are_expected() {
+        check(&RULE, "Quote $ARGUMENTS. It costs «$9».", &["info: tenth"]);
         check(&RULE, "Use `WHERE id = «$1»`.\n\nIt costs $5.", &["info: the 1 after it"]);
         check(&RULE, "---\nargument-hint: <file>\n---\nRead $0. It costs «$5».", &["info: sixth"]);
     }

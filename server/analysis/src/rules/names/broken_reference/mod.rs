@@ -196,7 +196,11 @@ fn is_dead_link(doc: &Document<'_>, file: &FileReference) -> Option<bool> {
     let is_own = is_supporting_file(doc, &file.path);
     let is_in_sight = doc.place.scope == Scope::Project
         || (file.path.starts_with(cwd) && written.starts_with('.'));
-    (is_own || is_in_sight).then_some(is_own)
+    // Samples of documents often nest fences, and then spill their links into the prose.
+    let may_be_sample = || {
+        !written.contains('/') && ["```markdown", "```md"].iter().any(|it| doc.text.contains(it))
+    };
+    (is_own || is_in_sight).then(|| is_own && !may_be_sample())
 }
 
 /// The same for a path after a variable. Guides to plugins are full of made-up ones, in samples.

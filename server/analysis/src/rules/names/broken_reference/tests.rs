@@ -68,3 +68,8 @@ fn quiet_for_samples_and_other_uses_of_the_signs() {
         check_quiet(&RULE, &skill(body));
     }
 }
+
+#[test]
+fn a_bare_link_beside_markdown_samples_is_info() {
+    check(&RULE, &skill("```markdown\n# Title\n```\n[a](«setup.md»)"), &["info: does not exist"]);
+}
