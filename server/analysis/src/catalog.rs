@@ -127,7 +127,10 @@ pub struct Catalog {
     pub(crate) has_manual_only: bool,
     pub(crate) shipped: FxHashMap<&'static str, Shipped>,
     skipped: FxHashMap<PathBuf, Skipped>,
-    by_path: FxHashMap<OsString, Vec<usize>>,
+    /// The entries in the order of their paths. A map would hold every path a second time.
+    by_path: Vec<usize>,
+    /// Further paths that lead to entries.
+    by_link: FxHashMap<OsString, Vec<usize>>,
     losers: FxHashMap<usize, Vec<usize>>,
     /// Only the names that several entries have.
     namesakes: FxHashMap<String, Vec<usize>>,
@@ -136,10 +139,10 @@ pub struct Catalog {
 impl Catalog {
     pub fn new(entries: Vec<Entry>) -> Self {
         let mut catalog = Self::default();
-        catalog.by_path.reserve(entries.len());
+        catalog.by_path.extend(0..entries.len());
+        catalog.by_path.sort_by_key(|&index| entries[index].path.as_os_str());
         let mut first_named = FxHashMap::default();
         for (index, entry) in entries.iter().enumerate() {
-            catalog.add_path(index, &entry.path);
             catalog.has_manual_only |= entry.summary.identity.hidden_from_model;
             if let Some(winner) = entry.shadowed_by {
                 catalog.losers.entry(winner).or_default().push(index);
@@ -158,10 +161,17 @@ impl Catalog {
 
     /// Notes that entry number `index` is the file at `path` too, through a link.
     pub(crate) fn add_path(&mut self, index: usize, path: &Path) {
-        let known = self.by_path.entry(path.into()).or_insert_with(|| Vec::with_capacity(1));
-        if known.last() != Some(&index) {
-            known.push(index);
+        if !self.indices_in(path).any(|known| known == index) {
+            self.by_link.entry(path.into()).or_default().push(index);
         }
+    }
+
+    fn indices_in<'c>(&'c self, path: &Path) -> impl Iterator<Item = usize> + use<'c> {
+        let (path, path_of) =
+            (path.as_os_str(), |index: usize| self.entries[index].path.as_os_str());
+        let rest = &self.by_path[self.by_path.partition_point(|&index| path_of(index) < path)..];
+        let own = &rest[..rest.partition_point(|&index| path_of(index) == path)];
+        own.iter().chain(self.by_link.get(path).into_iter().flatten()).copied()
     }
 
     pub(crate) fn skip(&mut self, file: Skipped) {
@@ -191,7 +201,7 @@ impl Catalog {
     }
 
     pub fn entries_in(&self, path: &Path) -> impl Iterator<Item = &Entry> {
-        self.at(self.by_path.get(path.as_os_str()))
+        self.indices_in(path).map(|index| &self.entries[index])
     }
 
     pub fn winner_over(&self, loser: &Entry) -> Option<&Entry> {
@@ -200,8 +210,8 @@ impl Catalog {
 
     /// The entries that `winner`, one of this catalog's, shadows.
     pub fn losers_to(&self, winner: &Entry) -> impl Iterator<Item = &Entry> {
-        let indices = self.by_path.get(winner.path.as_os_str()).into_iter().flatten();
-        let index = indices.copied().find(|&index| std::ptr::eq(&self.entries[index], winner));
+        let index =
+            self.indices_in(&winner.path).find(|&index| std::ptr::eq(&self.entries[index], winner));
         self.at(index.and_then(|index| self.losers.get(&index)))
     }
 

@@ -31,7 +31,7 @@ struct Record {
     /// The file was opened since, so the client expects a push even if nothing is new.
     is_owed: bool,
     /// The URI under which diagnostics were last pushed.
-    pushed: Option<Box<Uri>>,
+    pushed: Option<Box<str>>,
 }
 
 impl Publisher {
@@ -111,11 +111,13 @@ impl Server {
         }
         let old = records.remove(path).unwrap_or_default();
         let uri = (!is_pulled && !is_blank).then(|| self.uri(path));
-        if let Some(old_uri) = old.pushed.filter(|old_uri| uri.as_ref() != Some(&**old_uri)) {
-            self.push(*old_uri, Vec::new(), None);
+        let left =
+            old.pushed.filter(|old_uri| uri.as_ref().is_none_or(|it| it.as_str() != &**old_uri));
+        if let Some(old_uri) = left.and_then(|it| it.parse().ok()) {
+            self.push(old_uri, Vec::new(), None);
         }
         if let Some(uri) = uri {
-            new.pushed = Some(uri.clone().into());
+            new.pushed = Some(uri.as_str().into());
             self.push(uri, diagnostics, version);
         }
         if old.related != new.related || old.version.is_some() != version.is_some() {
