@@ -39,7 +39,7 @@ const TEACHING: &str = "guide guidance guideline guidelines pattern patterns pra
     specialist techniques recipes traps pitfalls gotchas readme playbook";
 const LOOKING: &str = "diagnose diagnoses diagnosis debug debugging troubleshoot display show \
                        recover design designs investigate error errors validate find search \
-                       evaluate plan";
+                       evaluate";
 /// Words that show a push or a deploy to be a real one.
 const DESTINATIONS: &str = "production prod staging remote origin branch branches commit commits \
                             changes tag tags pr git github live url site infrastructure app application";

@@ -10,6 +10,9 @@ use tower_lsp_server::ls_types::*;
 use super::file::Positions;
 use super::{File, Server};
 
+/// Past this many bytes, actions that check the file several times are left out unless asked for.
+const LARGE_FILE: usize = 256 << 10;
+
 /// Whether the request's `only` filter lets this kind through.
 pub fn is_wanted(params: &CodeActionParams, kind: &CodeActionKind) -> bool {
     let covers = |asked: &CodeActionKind| {
@@ -21,8 +24,7 @@ pub fn is_wanted(params: &CodeActionParams, kind: &CodeActionKind) -> bool {
 
 /// For how many findings a suppression is offered. Each is proven by checking the file again.
 fn suppressible(file: &File<'_>, findings: &[Finding]) -> usize {
-    const LARGEST_FILE: usize = 256 << 10;
-    if file.text.len() > LARGEST_FILE {
+    if file.text.len() > LARGE_FILE {
         0
     } else if findings.iter().any(|finding| finding.unlisted > 0) {
         1
@@ -38,7 +40,8 @@ impl Server {
         if is_wanted(params, &CodeActionKind::QUICKFIX) {
             actions = self.fixes_at(file, file.span(params.range));
         }
-        if is_wanted(params, &CodeActionKind::SOURCE_FIX_ALL) {
+        let is_affordable = file.text.len() <= LARGE_FILE || params.context.only.is_some();
+        if is_affordable && is_wanted(params, &CodeActionKind::SOURCE_FIX_ALL) {
             actions.extend(self.fix_all(file));
         }
         actions
