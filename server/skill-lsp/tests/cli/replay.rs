@@ -31,6 +31,7 @@ fn recordings_of_the_real_harnesses_replay() {
     let mut cases = cases_in(&folder);
     cases.retain(|case| text(&case["id"]).starts_with(&only) && is_replayable(case));
     assert!(!cases.is_empty(), "no recording to replay");
+    println!("replaying {} recordings", cases.len());
     let differences: Vec<_> = cases
         .par_iter()
         .filter_map(|case| {
