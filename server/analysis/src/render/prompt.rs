@@ -85,8 +85,10 @@ impl Prompt {
             let before_end = splices.partition_point(|splice| splice.span.start < mark.span.end);
             let replaced = splices[before_start..before_end.max(before_start)].first();
             let survives = replaced.is_none_or(|splice| !splice.span.covers(mark.span));
+            // What is left of a mark whose start was replaced begins after the new text.
+            let lost_start = replaced.is_some_and(|splice| splice.span.start < mark.span.start);
             mark.span = Span::new(
-                moved(mark.span.start, before_start),
+                moved(mark.span.start, before_start + usize::from(lost_start)),
                 moved(mark.span.end, before_end.max(before_start)),
             );
             survives
@@ -119,5 +121,19 @@ impl Prompt {
         segments.push((&self.text[done..], None));
         segments.retain(|(text, _)| !text.is_empty());
         segments
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_mark_keeps_the_part_that_a_splice_leaves() {
+        let mut prompt = Prompt::default();
+        prompt.push("ab", None);
+        prompt.push("cd", Some(MarkKind::Argument));
+        prompt.splice(&[Splice::plain(Span::new(1, 3), "日本")]);
+        assert_eq!(prompt.segments(), [("a日本", None), ("d", Some(MarkKind::Argument))]);
     }
 }

@@ -173,7 +173,9 @@ fn take_glued_closer(line: &mut Line<'_>) -> Option<Span> {
 
 fn entries(text: &str, block: &[Line<'_>]) -> Vec<Entry> {
     let mut entries: Vec<Entry> = Vec::with_capacity(8);
-    let mut top_level = usize::MAX;
+    // Also where the first line is no key that we know: what is indented below it is its own.
+    let mut top_level =
+        block.iter().find(|line| line.has_content()).map_or(0, |line| line.indent());
     for line in block.iter().filter(|line| line.has_content()) {
         if let Some((key, value)) = (line.indent() <= top_level).then(|| line.key()).flatten() {
             top_level = line.indent();

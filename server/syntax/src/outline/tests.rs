@@ -110,3 +110,10 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_line_is_never_added_inside_the_value_of_an_odd_key() {
+    let text = "---\na#b: |\n  c: d\n---\n";
+    let edit = Outline::parse(text).add_line(text, "e: f");
+    assert_eq!(Edit::apply_all(text, &[edit]), "---\na#b: |\n  c: d\ne: f\n---\n");
+}
