@@ -237,7 +237,7 @@ impl<'d, 'a> File<'d, 'a> {
             || (is_apposition && starts_with_word(around.after, "command skill") && first.is_some())
             || (is_apposition
                 && starts_with_word(around.after, ITSELF)
-                && has_word(around.before, "you this"))
+                && (has_word(around.before, "you this") || has_word(around.after, "invoked")))
             || (starts_with_word(around.after, "is holds") && says_name(around.after))
             || (around.before.ends_with(" /") || around.before.ends_with("`/"))
                 && around.has_word("again rerun re usage")

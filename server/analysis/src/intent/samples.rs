@@ -4,7 +4,7 @@ use memchr::memmem;
 use skill_lsp_syntax::markdown::{Code, CodeKind};
 use skill_lsp_syntax::template::{Form, Injection};
 
-use super::words::{has_word, is_listed, last_of};
+use super::words::{Around, ends_with_word, has_word, is_listed, last_of, words};
 use crate::Document;
 
 const PROGRAMS: &str = "git gh glab jj ls cat echo printf pwd date find grep rg head tail wc tree \
@@ -20,8 +20,10 @@ pub(crate) enum Sample {
     InCodeBlock,
     InCodeSpan,
     InComment,
-    /// As in `` !`command` ``.
+    /// As in `` !`command` ``, or in a sentence about the syntax.
     StandIn,
+    /// After "Example:", which may also introduce real output.
+    Labelled,
 }
 
 pub(crate) fn is_shell(language: &str) -> bool {
@@ -65,7 +67,27 @@ pub(crate) fn sample(doc: &Document<'_>, injection: &Injection) -> Option<Sample
         }
         Some(block) if shows_syntax(doc, block) => Some(Sample::InCodeBlock),
         _ if markdown.is_in_comment(injection.bang()) => Some(Sample::InComment),
-        _ => is_listed(command, "command cmd <command> <cmd> ... …").then_some(Sample::StandIn),
+        _ if is_stand_in(command) => Some(Sample::StandIn),
+        _ => in_prose(Around::new(text, injection.span)),
+    }
+}
+
+pub(crate) fn is_stand_in(command: &str) -> bool {
+    is_listed(command, "command cmd <command> <cmd> ... …")
+}
+
+/// "Write !`date` in the log" is an order, unless the sentence is about injections.
+fn in_prose(around: Around<'_>) -> Option<Sample> {
+    let lead = around.before.trim_end_matches([' ', ':', ',', '*']);
+    let introduces = ends_with_word(lead, "write type example syntax")
+        || ["e.g.", "like this", "such as"].iter().any(|words| lead.ends_with(words));
+    let is_on_topic = around.has_word("inject injects injection injections syntax")
+        || around.has_word("shell") && around.has_word("output");
+    if introduces && is_on_topic {
+        Some(Sample::StandIn)
+    } else {
+        (introduces && words(lead).all(|word| is_listed(word, "for example")))
+            .then_some(Sample::Labelled)
     }
 }
 

@@ -90,7 +90,7 @@ pub(super) fn skill(
         return None;
     }
     // A `SKILL.md` directly in `skills/` is an index, and the rest are its pages.
-    if name != SKILL_FILE && holds_skill(workspace, found_in) {
+    if !name.eq_ignore_ascii_case(SKILL_FILE) && holds_skill(workspace, found_in) {
         return None;
     }
     let stem = markdown_stem(name)?;

@@ -153,8 +153,13 @@ fn verify(source: &Source<'_>, home: &Home, text: &str) -> Result<(), String> {
 fn note_invokers(source: &Source<'_>, home: &Home, notes: &mut Notes) {
     let is_same_harness = source.document.facts().id == home.facts().id;
     if is_same_harness && home.facts().id == HarnessId::ClaudeCode {
-        return notes
-            .change("The skill takes over the command's name, so the command can be deleted.");
+        let (old, new) = (&source.document.place.id, &home.place.id);
+        return notes.change(if old == new {
+            "The skill takes over the command's name, so the command can be deleted.".to_owned()
+        } else {
+            let [old, new] = [old, new].map(|id| wording::code(&format!("/{id}")));
+            format!("The skill is {new}. If you delete the command, {old} stops working.")
+        });
     }
     if !source.is_manual && !home.takes_guard_field() {
         let sentence =

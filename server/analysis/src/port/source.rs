@@ -50,13 +50,7 @@ impl<'a> Source<'a> {
 
     /// The argument that a placeholder stands for, from 0.
     pub fn position(&self, placeholder: &Placeholder) -> Option<usize> {
-        match placeholder.kind {
-            PlaceholderKind::Digit(number) => {
-                number.checked_sub(self.document.facts().first_position)
-            }
-            PlaceholderKind::Bracket(position) | PlaceholderKind::Named(position) => Some(position),
-            PlaceholderKind::All | PlaceholderKind::Variable => None,
-        }
+        self.document.position_of(placeholder)
     }
 
     pub fn is_template(&self) -> bool {
@@ -96,7 +90,23 @@ fn old_prompt(document: &Document<'_>) -> (Template, Vec<String>) {
         };
         placeholders.push(Placeholder { span, kind, inert });
     }
+    put_names_last(&mut placeholders, &mut names);
     (Template { placeholders, injections: Vec::new() }, names)
+}
+
+/// Elsewhere a name is a position, so it must not take one that a `$1` has.
+fn put_names_last(placeholders: &mut [Placeholder], names: &mut Vec<String>) {
+    let numbers = placeholders.iter().filter_map(|it| match it.kind {
+        PlaceholderKind::Digit(number) => Some(number),
+        _ => None,
+    });
+    let Some(taken) = numbers.max().filter(|_| !names.is_empty()) else { return };
+    names.splice(..0, (1..=taken).map(|number| format!("arg{number}")));
+    for placeholder in placeholders {
+        if let PlaceholderKind::Named(position) = &mut placeholder.kind {
+            *position += taken;
+        }
+    }
 }
 
 fn is_in_name(c: char) -> bool {

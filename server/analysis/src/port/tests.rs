@@ -291,3 +291,19 @@ fn actions_name_their_losses_and_leave_nothing_to_report() {
         assert_eq!(findings.unwrap_or_default(), []);
     }
 }
+
+#[test]
+fn an_old_prompts_names_follow_its_positions() {
+    let fixture = Fixture::new("//- .codex/prompts/old.md\nFix $1 in $FILE");
+    let ported = port(&fixture.subject().whole(), Destination::ClaudeSkill).unwrap();
+    let (path, text) = &ported.files[0];
+    let ported = SourceFile::new(&fixture.workspace, path, text).unwrap();
+    assert_eq!(rendered(&ported, "a b").0, "Fix a in b");
+}
+
+#[test]
+fn a_nested_command_is_told_its_new_name() {
+    let fixture = Fixture::new("//- .claude/commands/g/n.md\nGo.");
+    let ported = port(&fixture.subject().whole(), Destination::ClaudeSkill).unwrap();
+    assert!(format!("{ported:?}").contains("The skill is `/g-n`"));
+}

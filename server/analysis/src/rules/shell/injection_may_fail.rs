@@ -18,8 +18,8 @@ rule! {
     /// ## Why it matters
     /// Claude Code sends nothing to the model if any injected command fails, and `2>/dev/null`
     /// hides only the message. A failing test or a missing tool is often just what the prompt was
-    /// written for. Status 1 is forgiven only where the very last command is `grep`, `rg`, `diff`,
-    /// `find`, `test` or `[`, so `test -f a && cat a` aborts.
+    /// written for. Status 1 is forgiven only where the very last command is one such as `grep`,
+    /// `diff`, `git diff`, `find` or `test`, so `test -f a && cat a` aborts.
     ///
     /// ## Example
     /// ```md

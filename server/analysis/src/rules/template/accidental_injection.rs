@@ -46,7 +46,7 @@ fn check(doc: &Document<'_>, findings: &mut Vec<Finding>) {
             Sample::InCodeBlock => "although it is in a code block",
             Sample::InCodeSpan => "although its `!` is in a code span",
             Sample::InComment => "although it is in a comment",
-            Sample::StandIn => "although it looks like a sample",
+            Sample::StandIn | Sample::Labelled => "although it looks like a sample",
         };
         let when = if doc.fills_arguments() {
             "at every invocation"
@@ -61,7 +61,8 @@ fn check(doc: &Document<'_>, findings: &mut Vec<Finding>) {
         );
         let edits = group.iter().map(|(injection, _)| defused(doc, injection).1);
         let fix = Fix::unsafe_("Keep it from running", edits);
-        findings.push(Finding::new(first.span, message).loud_if(doc.fills_arguments()).fix(fix));
+        let is_certain = doc.fills_arguments() && sample != Sample::Labelled;
+        findings.push(Finding::new(first.span, message).loud_if(is_certain).fix(fix));
     }
 }
 
@@ -90,6 +91,18 @@ mod tests {
             &["in a comment. If it is only text, put a backslash before the `!`, or move"],
         );
         check(&RULE, "The syntax is «!`command`».", &["like a sample"]);
+    }
+
+    #[test]
+    fn a_sentence_about_the_syntax_holds_a_sample() {
+        check(
+            &RULE,
+            "To get shell output, write «!`rm -r out`» there.",
+            &["warning: like a sample"],
+        );
+        check(&RULE, "Inject it like this: «!`npm test`»", &["warning: like a sample"]);
+        check(&RULE, "Example: «!`npm test`»", &["info: like a sample"]);
+        check_quiet(&RULE, "Write !`date` in the log. Commit style example: !`git log -1`");
     }
 
     #[test]

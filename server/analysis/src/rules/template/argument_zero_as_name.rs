@@ -82,6 +82,7 @@ mod tests {
             "Print: Usage: `«$0» <file>`",
             "You are running the «$0» command.",
             "Command name: «$0»",
+            "The «$0» skill was invoked with $ARGUMENTS",
             "This skill («$0») reads a file.",
             "«$0» is the name of this command.",
             "You were invoked as «$0».",

@@ -1,7 +1,7 @@
 use skill_lsp_syntax::template::{Injection, Skipped};
 use skill_lsp_syntax::{Edit, Span};
 
-use crate::intent::samples::{looks_like_command, teaches_syntax};
+use crate::intent::samples::{is_stand_in, looks_like_command, teaches_syntax};
 use crate::intent::words::Around;
 use crate::rules::rule;
 use crate::wording::code;
@@ -54,10 +54,16 @@ fn glue(doc: &Document<'_>, injection: &Injection) -> Option<(char, &'static str
             && !doc.markdown().is_in_code_block(bang)
             && !teaches_syntax(doc)
     };
+    // Elsewhere a backslash is how a sample is kept from running.
+    let starts_line = || {
+        Around::new(doc.text, previous).before.is_empty()
+            && !is_stand_in(injection.command.text(doc.text))
+            && !doc.markdown().is_in_comment(bang)
+    };
     let is_wrapped =
         doc.text[..bang].ends_with('`') && doc.text[injection.span.end..].starts_with('`');
     match skipped {
-        Skipped::GluedTo('\\') => stands_alone().then(|| {
+        Skipped::GluedTo('\\') => (starts_line() && stands_alone()).then(|| {
             let fix = Fix::unsafe_("Remove the backslash", [Edit::delete(previous)]);
             ('\\', "To run it, remove the backslash", fix.by_choice())
         }),
@@ -107,5 +113,10 @@ mod tests {
     fn quiet_when_no_command_wread_as_meant() {
         check_quiet(&RULE, "Prefer `warn!` to `dbg!` in libraries.");
         check_quiet(&RULE, r"To show the date, write \!`date`.");
+    }
+
+    #[test]
+    fn quiet_on_a_defused_sample() {
+        check_quiet(&RULE, "Example: \\!`ls`\n\n\\!`command`\n\n<!--\n\\!`ls`\n-->");
     }
 }
