@@ -17,7 +17,7 @@ use crate::yaml::{Error, Field, Fields, Node, Value};
 
 #[derive(Clone, Debug, Default)]
 pub struct Parsed {
-    /// Also there after a small slip, such as a missing comma.
+    /// Also there after a missing comma.
     pub root: Option<Node>,
     pub error: Option<Error>,
 }
@@ -47,7 +47,10 @@ pub fn parse(text: &str) -> Parsed {
             let Range { start, end } = error.range();
             let span = Span::new(text.floor_char_boundary(start), text.ceil_char_boundary(end));
             Parsed {
-                root: attempt(&ParseOptions::default()).ok().flatten(),
+                // Callers rely on double quotes around every key and string.
+                root: attempt(&ParseOptions { allow_missing_commas: true, ..STRICT })
+                    .ok()
+                    .flatten(),
                 error: Some(Error { span, message: error.kind().to_string() }),
             }
         }
@@ -162,6 +165,12 @@ mod tests {
         let parsed = parse(r#"{"a": 1 "b": 2}"#);
         assert!(parsed.error.is_some());
         assert_eq!(members(&parsed.root.unwrap()).len(), 2);
+    }
+
+    #[test]
+    fn a_key_without_quotes_gives_no_tree() {
+        let parsed = parse(r#"{"command": {a: {"template": "b"}}}"#);
+        assert!(parsed.error.is_some() && parsed.root.is_none());
     }
 
     #[test]
