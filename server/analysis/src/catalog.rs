@@ -20,7 +20,7 @@ pub struct Entry {
     pub path: PathBuf,
     /// Where in the file it starts, from 0.
     pub line: usize,
-    pub place: Place,
+    pub place: Arc<Place>,
     pub summary: Arc<Summary>,
     /// Whether the user's menu offers it at start-up.
     pub user_invocable: bool,

@@ -113,6 +113,14 @@ impl Workspace {
         })
     }
 
+    /// The copy of `place` that is kept with the file's summary, so that catalogs need none of their own.
+    pub(crate) fn shared_place(&self, path: &Path, place: Place) -> Arc<Place> {
+        let readings = self.summaries.get(path.as_os_str());
+        let known =
+            readings.iter().flat_map(|it| it.iter()).find(|(read_as, _)| **read_as == place);
+        known.map_or_else(|| Arc::new(place), |(read_as, _)| read_as.clone())
+    }
+
     fn summarize(&self, path: &Path, text: &str, place: &Arc<Place>) -> Arc<Summary> {
         let document = Document::new(self, path, text, place.clone());
         Arc::new(document.harness().summarize(&document))

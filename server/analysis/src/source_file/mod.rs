@@ -108,8 +108,12 @@ impl Entry {
         let text = workspace.files().read(&self.path)?;
         let is_embedded = self.path.extension().is_some_and(|it| it == "json" || it == "jsonc");
         let role = if is_embedded { Role::HarnessConfig } else { self.place.role };
-        let file =
-            SourceFile::at(workspace, &self.path, &text, Place { role, ..self.place.clone() });
+        let file = SourceFile::at(
+            workspace,
+            &self.path,
+            &text,
+            Place { role, ..Place::clone(&self.place) },
+        );
         let namesakes = file.embedded().iter().filter(|part| part.place.id == self.place.id);
         // On one line, `command` and `commands` may both have the name.
         let generation = OpenCode::of(self.place.session.harness);

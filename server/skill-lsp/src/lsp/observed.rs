@@ -27,7 +27,8 @@ pub struct Observed {
 #[derive(Clone, Default)]
 struct Seen {
     kind: Option<EntryKind>,
-    link: Option<Arc<Path>>,
+    /// A thin pointer, as there is a record for every file and few are links.
+    link: Option<Arc<PathBuf>>,
     /// Neither it nor any folder above it is a link.
     is_direct: bool,
     /// Stands for the contents.
@@ -45,7 +46,7 @@ impl Seen {
         let metadata = if is_link { fs::metadata(path).ok() } else { own };
         Self {
             kind: metadata.as_ref().map(|metadata| disk::kind_of(metadata.file_type())),
-            link: link.map(Arc::from),
+            link: link.map(Arc::new),
             stamp: metadata.as_ref().map_or(0, stamp),
             ..Self::default()
         }
@@ -80,7 +81,14 @@ impl Observed {
 
     fn update(&self, path: &Path, change: impl FnOnce(&mut Seen)) {
         self.seen.write().unwrap().get_mut(path.as_os_str()).map(change);
-        self.fresh.lock().unwrap().push(path.into());
+        self.note_fresh(path);
+    }
+
+    fn note_fresh(&self, path: &Path) {
+        let mut fresh = self.fresh.lock().unwrap();
+        if fresh.last().is_none_or(|last| last.as_os_str() != path.as_os_str()) {
+            fresh.push(path.into());
+        }
     }
 
     pub fn kind(&self, path: &Path) -> Option<EntryKind> {
@@ -106,7 +114,7 @@ impl Observed {
         seen.is_direct = seen.link.is_none() && path.parent().is_none_or(|it| self.is_direct(it));
         let (kind, link) = (seen.kind, seen.link.clone());
         self.seen.write().unwrap().entry(path.into()).or_insert(seen);
-        self.fresh.lock().unwrap().push(path.into());
+        self.note_fresh(path);
         // A change to the target is reported in the target's folder.
         link.inspect(|target| _ = self.kind(target));
         kind
@@ -171,7 +179,7 @@ impl Observed {
     pub fn aliases(&self, targets: &[PathBuf]) -> Vec<PathBuf> {
         let seen = self.seen.read().unwrap();
         let links =
-            seen.iter().filter_map(|(path, seen)| Some((Path::new(path), seen.link.as_ref()?)));
+            seen.iter().filter_map(|(path, seen)| Some((Path::new(path), seen.link.as_deref()?)));
         let aliases = links.flat_map(|(link, to)| {
             targets.iter().filter_map(move |target| match target.strip_prefix(to) {
                 Ok(rest) => Some(normalize(&link.join(rest))),

@@ -68,7 +68,7 @@ fn entry(
         name,
         path: path.into(),
         line: 0,
-        place,
+        place: workspace.shared_place(path, place),
         summary,
         user_invocable: is_enabled,
         model_invocable: is_enabled && !policy.is_manual,

@@ -51,6 +51,7 @@ pub(super) fn discover(workspace: &Workspace, session: &Session) -> Catalog {
         links.extend(file.real.map(|real| (index, real)));
         let place = Place { session: session.clone(), ..file.place };
         let (name, path) = (place.id.clone(), file.path);
+        let place = workspace.shared_place(&path, place);
         Entry {
             name,
             path,

@@ -103,6 +103,7 @@ impl Found<'_> {
             self.skipped.push(Skipped { name, path, reason, cause: None, is_fault: false });
             return;
         }
+        let place = self.workspace.shared_place(&path, place);
         self.entries.push(Entry {
             name,
             path,
