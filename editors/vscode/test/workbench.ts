@@ -114,6 +114,8 @@ export class Workbench {
       colorScheme: "dark",
     });
     this.page.setDefaultTimeout(PATIENCE);
+    const tooltip = this.page.locator(".context-view .hover-contents").first();
+    await this.page.addLocatorHandler(tooltip, () => this.parkPointer(), { noWaitAfter: true });
     await this.page.goto(`${address}?folder=${encodeURIComponent(project)}`);
   }
 
@@ -164,6 +166,12 @@ export class Workbench {
     });
   }
 
+  /** Where the pointer rests, a tooltip appears and takes the clicks meant for what is below it. */
+  private async parkPointer(): Promise<void> {
+    // The empty middle of the status bar.
+    await this.page.mouse.move(500, 712, { steps: 2 });
+  }
+
   private async pick(query: string, row: string | RegExp): Promise<void> {
     const widget = this.page.locator(".quick-input-widget");
     await eventually(async (timeout) => {
@@ -173,6 +181,7 @@ export class Workbench {
       await widget.locator("input").fill(query, { timeout });
       await widget.locator(".monaco-list-row", { hasText: row }).first().click({ timeout });
     });
+    await this.parkPointer();
   }
 
   async command(title: string): Promise<void> {
