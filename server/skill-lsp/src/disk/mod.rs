@@ -8,17 +8,14 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub use remembered::Disk;
-use simdutf8::basic::from_utf8;
 use skill_lsp_analysis::files::{DirEntry, EntryKind, MAX_FILE_BYTES, ReadError};
 
 pub fn read(path: &Path) -> Result<Arc<str>, ReadError> {
-    let bytes = read_bytes(path)?;
-    // The strict check is several times faster than the lossy conversion.
-    Ok(from_utf8(&bytes).map_or_else(|_| String::from_utf8_lossy(&bytes).into(), Arc::from))
+    Ok(String::from_utf8_lossy(&read_bytes(path)?).into())
 }
 
 pub fn is_utf8(path: &Path) -> bool {
-    !read_bytes(path).is_ok_and(|bytes| from_utf8(&bytes).is_err())
+    !read_bytes(path).is_ok_and(|bytes| str::from_utf8(&bytes).is_err())
 }
 
 fn read_bytes(path: &Path) -> Result<Vec<u8>, ReadError> {
@@ -31,15 +28,10 @@ fn read_bytes(path: &Path) -> Result<Vec<u8>, ReadError> {
     if metadata.len() > limit {
         return Err(ReadError::TooLarge);
     }
-    let mut file = fs::File::open(path).map_err(ReadError::Io)?.take(limit + 1);
-    // With a byte to spare, one read shows whether the file still has that length.
-    let mut bytes = vec![0; metadata.len() as usize + 1];
-    let length = file.read(&mut bytes).map_err(ReadError::Io)?;
-    bytes.truncate(length);
-    if length as u64 != metadata.len() {
-        file.read_to_end(&mut bytes).map_err(ReadError::Io)?;
-    }
-    if bytes.len() > MAX_FILE_BYTES {
+    let mut bytes = Vec::with_capacity(metadata.len() as usize + 1);
+    // It may have grown since.
+    let read = fs::File::open(path).and_then(|file| file.take(limit + 1).read_to_end(&mut bytes));
+    if read.map_err(ReadError::Io)? > MAX_FILE_BYTES {
         return Err(ReadError::TooLarge);
     }
     Ok(bytes)
