@@ -101,6 +101,11 @@ impl Document<'_> {
         self.harness().fills_arguments(self.place.role)
     }
 
+    /// Who replaces this file's placeholders, with the generation unless all of them do.
+    pub(crate) fn filled_by(&self) -> &'static str {
+        if self.fills_arguments() { self.facts().product } else { self.facts().title }
+    }
+
     /// Whether `$ARGUMENTS` is live in the body.
     pub(crate) fn uses_all_arguments(&self) -> bool {
         let mut placeholders = self.template().placeholders.iter();

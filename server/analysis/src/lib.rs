@@ -26,6 +26,7 @@ pub mod render;
 pub mod rules;
 mod source_file;
 mod suppression;
+mod table;
 mod targets;
 pub mod wording;
 mod workspace;

@@ -67,7 +67,7 @@ function M.rebuild_if_built_in(plugin)
   end
 end
 
----@param buffer? integer Any buffer's client if omitted.
+---@param buffer integer
 ---@return vim.lsp.Client?
 function M.client(buffer)
   return vim.lsp.get_clients({ name = 'skill_lsp', bufnr = buffer })[1]

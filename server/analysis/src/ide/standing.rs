@@ -49,7 +49,7 @@ impl<'d> Standing<'d> {
 
 /// Why nothing loads the file from where it is, unless a link brings it in.
 pub(super) fn misplacement(document: &Document<'_>) -> Option<&'static str> {
-    let misplaced = document.workspace.misplacement(document.path)?;
+    let misplaced = document.misplacement()?;
     let mut entries = document.catalog().into_iter().flat_map(|catalog| &catalog.entries);
     let is_linked = entries.any(|it| is_same_file(document.workspace, &it.path, document.path));
     (!is_linked).then(|| misplaced.reason())

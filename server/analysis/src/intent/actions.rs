@@ -83,8 +83,7 @@ fn steps_in_words(doc: &Document<'_>) -> impl Iterator<Item = Action> {
         let span = Span::of_slice(found, text);
         let is_step = !is_vague
             && !has_word(item, NEGATIONS)
-            && has_word(heading(doc, at), PROCEDURES)
-            && !has_word(heading(doc, at), ASIDES)
+            && is_procedure(heading(doc, at))
             && !doc.markdown().is_in_code(span.start);
         is_step.then(|| Action {
             span,
@@ -94,6 +93,10 @@ fn steps_in_words(doc: &Document<'_>) -> impl Iterator<Item = Action> {
             is_optional: has_word(item, CONDITIONS),
         })
     })
+}
+
+fn is_procedure(heading: &str) -> bool {
+    has_word(heading, PROCEDURES) && !has_word(heading, ASIDES)
 }
 
 /// Text under no heading is taken for the steps.

@@ -2,6 +2,8 @@
 
 use skill_lsp_syntax::Span;
 
+use crate::table::entries_like;
+
 /// Bounded, so that a line full of placeholders costs linear time.
 const REACH: usize = 120;
 
@@ -10,14 +12,9 @@ pub(crate) fn words(text: &str) -> impl DoubleEndedIterator<Item = &str> + Clone
 }
 
 pub(crate) fn is_listed(word: &str, table: &str) -> bool {
-    let (word, table) = (word.as_bytes(), table.as_bytes());
+    let word = word.as_bytes();
     let Some(initial) = word.first().map(u8::to_ascii_lowercase) else { return false };
-    memchr::memchr_iter(initial, table).any(|at| {
-        let end = at + word.len();
-        table.get(end).is_none_or(|&byte| byte == b' ')
-            && (at == 0 || table[at - 1] == b' ')
-            && table.get(at..end).is_some_and(|entry| entry.eq_ignore_ascii_case(word))
-    })
+    entries_like(table, initial, word.len()).any(|entry| entry.eq_ignore_ascii_case(word))
 }
 
 pub(crate) fn has_word(text: &str, table: &str) -> bool {

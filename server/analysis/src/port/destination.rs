@@ -80,7 +80,7 @@ impl Home {
     pub fn of(source: &Source<'_>, to: Destination) -> Result<Self, String> {
         let (from, harness, role) = (&source.document, to.harness(), to.role(source));
         let is_same = Syntax::of(from.facts().id) == Syntax::of(harness) && from.place.role == role;
-        if is_same && from.workspace.misplacement(from.path).is_none() {
+        if is_same && from.misplacement().is_none() {
             return Err(format!("it is a {} for {} already", role.noun(), harness.facts().title));
         }
         let parts = name_parts(source, harness, role)?;

@@ -73,10 +73,14 @@ fn for_claude(
     notes: &mut Notes,
 ) -> Vec<Edit> {
     let is_greedy = Syntax::of(source.document.facts().id) == Syntax::OpenCode;
-    let highest = arguments.iter().filter_map(|it| source.position(it)).max().filter(|_| is_greedy);
+    let highest = arguments
+        .iter()
+        .filter_map(|it| source.document.position_of(it))
+        .max()
+        .filter(|_| is_greedy);
     let digits = arguments.iter().filter(|it| matches!(it.kind, PlaceholderKind::Digit(_)));
     let edits = digits.map(|it| {
-        let text = match source.position(it) {
+        let text = match source.document.position_of(it) {
             None => {
                 notes.lose("`$0`", "`$0` was not one of OpenCode's positions, and is now text.");
                 format!("\\{}", it.span.text(source.document.text))
@@ -111,7 +115,9 @@ fn for_claude(
 
 fn for_opencode(source: &Source<'_>, arguments: &[&Placeholder], notes: &mut Notes) -> Vec<Edit> {
     let positions = || {
-        arguments.iter().filter_map(|it| Some((it.span, source.position(it)?.saturating_add(1))))
+        arguments
+            .iter()
+            .filter_map(|it| Some((it.span, source.document.position_of(it)?.saturating_add(1))))
     };
     if let Some(highest) = positions().map(|(_, number)| number).max() {
         notes.change(format!(
@@ -141,7 +147,7 @@ fn in_words(
             );
             continue;
         }
-        let position = source.position(placeholder);
+        let position = source.document.position_of(placeholder);
         let words = position.map_or("arguments".to_owned(), |position| {
             source.names.get(position).cloned().unwrap_or_else(|| nth_argument(position))
         });

@@ -24,7 +24,7 @@ impl<'a> Source<'a> {
         if !document.place.role.is_definition() || document.origin.is_some() {
             return Err("it is not the Markdown file of a skill or command".to_owned());
         }
-        let fault = document.workspace.misplacement(document.path).map(|it| it.fault);
+        let fault = document.misplacement().map(|it| it.fault);
         let document = match fault {
             Some(Fault::NoCommands) => document.read_by(HarnessId::ClaudeCode),
             _ => document.exact(),
@@ -46,11 +46,6 @@ impl<'a> Source<'a> {
         };
         let is_manual = document.is_kept_from_model() || document.guard_field().is_some();
         Ok(Self { document, template, names, is_manual, is_old_prompt })
-    }
-
-    /// The argument that a placeholder stands for, from 0.
-    pub fn position(&self, placeholder: &Placeholder) -> Option<usize> {
-        self.document.position_of(placeholder)
     }
 
     pub fn is_template(&self) -> bool {

@@ -115,7 +115,7 @@ impl Server {
         // As JSON, each edit takes kilobytes of memory.
         const MOST_EDITS: usize = 1000;
         if fix.edits.len() > MOST_EDITS {
-            let edited = skill_lsp_syntax::Edit::apply_all(file.text, &fix.edits);
+            let edited = Edit::apply_all(file.text, &fix.edits);
             let merged = file.text_edits(&[changed_lines(file.text, &edited)]);
             steps.push(self.edit_step(file.path, file.version, merged));
         } else if !fix.edits.is_empty() {

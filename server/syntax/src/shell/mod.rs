@@ -131,7 +131,8 @@ pub enum Construct {
 /// Recent results are kept, since each keystroke asks again about every command in a file.
 pub fn parse(text: &str) -> Rc<Script> {
     type Scripts = FxHashMap<Box<str>, Rc<Script>>;
-    thread_local! { static CACHE: RefCell<(Scripts, usize)> = RefCell::default();
+    thread_local! {
+        static CACHE: RefCell<(Scripts, usize)> = RefCell::default();
     }
     if text.len() > MAX_BYTES {
         return Rc::default();

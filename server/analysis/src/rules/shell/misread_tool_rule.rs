@@ -249,7 +249,7 @@ mod tests {
     }
 
     #[test]
-    fn fixes_write_what_wread_as_meant() {
+    fn fixes_write_what_was_meant() {
         for (before, after) in [
             ("Bash (git *)", "Bash(git *)"),
             ("[Read, bash(ls)]", "[Read, Bash(ls)]"),

@@ -56,7 +56,7 @@ fn check(doc: &Document<'_>, findings: &mut Vec<Finding>) {
         let (remedy, _) = defused(doc, &first);
         let message = format!(
             "{} runs {} {when}, {place}. If it is only text, put {remedy}, or move the sample to a supporting file.",
-            if doc.fills_arguments() { doc.facts().product } else { doc.facts().title },
+            doc.filled_by(),
             code(first.command.text(doc.text)),
         );
         let edits = group.iter().map(|(injection, _)| defused(doc, injection).1);
@@ -119,7 +119,7 @@ mod tests {
     }
 
     #[test]
-    fn quiet_when_it_wread_as_meant() {
+    fn quiet_when_it_was_meant() {
         check_quiet(&RULE, "Date: !`date`\n\n```!\npwd\n```\n\nUse `dbg!` or `log`.");
         check_quiet(&RULE, "The changes:\n\n```diff\n!`git diff`\n```");
         check_quiet(&RULE, "Use this format:\n\n```md\nDate: !`date`\n```");

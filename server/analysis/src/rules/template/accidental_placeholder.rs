@@ -117,7 +117,7 @@ fn finding(doc: &Document<'_>, group: &[Digit]) -> Finding {
     };
     let message = format!(
         "{} replaces {}{}{place} by {effect}. {remedy}{others}.",
-        if doc.fills_arguments() { facts.product } else { facts.title },
+        doc.filled_by(),
         described(first.meaning).unwrap_or_default(),
         code(written),
     );

@@ -99,7 +99,7 @@ mod tests {
     }
 
     #[test]
-    fn a_wrapped_or_escaped_command_after_a_label_wread_as_meant() {
+    fn a_wrapped_or_escaped_command_after_a_label_was_meant() {
         check_fix(&RULE, "**Date:** `!`date``", "**Date:** !`date`");
         check_fix(&RULE, r"\!`git status`", "!`git status`");
     }
@@ -110,7 +110,7 @@ mod tests {
     }
 
     #[test]
-    fn quiet_when_no_command_wread_as_meant() {
+    fn quiet_when_no_command_was_meant() {
         check_quiet(&RULE, "Prefer `warn!` to `dbg!` in libraries.");
         check_quiet(&RULE, r"To show the date, write \!`date`.");
     }

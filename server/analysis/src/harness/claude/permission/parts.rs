@@ -22,14 +22,10 @@ const DENY_WRAPPERS: &str = "timeout command builtin time nice nohup stdbuf env 
 
 /// Whether `word` is among the space-separated words of a table.
 pub(crate) fn listed(table: &str, word: &str) -> bool {
-    let (table, word) = (table.as_bytes(), word.as_bytes());
+    let word = word.as_bytes();
     let Some(&initial) = word.first() else { return false };
-    memchr::memchr_iter(initial, table).any(|at| {
-        (at == 0 || table[at - 1] == b' ')
-            && table.get(at + word.len()).is_none_or(|&byte| byte == b' ')
-            && table[at..].starts_with(word)
-            && !word.contains(&b' ')
-    })
+    crate::table::entries_like(table, initial, word.len()).any(|entry| entry == word)
+        && !word.contains(&b' ')
 }
 
 /// The words after harmless assignments and `wrappers`.

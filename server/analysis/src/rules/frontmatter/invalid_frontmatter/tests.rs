@@ -149,7 +149,7 @@ fn a_fix_is_safe_only_if_it_brings_back_texts() {
 }
 
 #[test]
-fn quiet_where_the_harness_reads_what_wread_as_meant() {
+fn quiet_where_the_harness_reads_what_was_meant() {
     for yaml in [
         "",
         "# only a comment",
